@@ -1,0 +1,1 @@
+"""Mails guests shortly before their room booking starts."""

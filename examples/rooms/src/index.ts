@@ -1,0 +1,2 @@
+export { SLOT_SECONDS } from './server/rules/booking'
+export type { Booking, Room } from './shared/types'
