@@ -1,0 +1,1 @@
+"""The side-by-side benchmark. `run.py` is its entry point."""

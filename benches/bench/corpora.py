@@ -1,0 +1,100 @@
+"""The published packages that serve as corpora."""
+
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path, PurePosixPath
+
+
+class Language(Enum):
+    PYTHON = (".py", ".pyi")
+    TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+
+    def owns(self, path: PurePosixPath | Path) -> bool:
+        return path.suffix in self.value
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    language: Language
+    requirement: str
+    """What pip or npm is asked for."""
+    sources: str
+    """The folder of the package that is kept."""
+    layers: tuple[str, ...]
+    """Folders, top first."""
+    witness: str
+    """A file that directly imports a layer above its own. Every tool must report it."""
+    planted: str | None = None
+    """The witness's text, where the package has no such file of its own."""
+    without: tuple[str, ...] = ()
+    """Top-level folders of build output."""
+    out_dir: str | None = None
+    """Where the manifest expects `sources` to be compiled to."""
+
+    def source_files(self, folder: Path) -> set[str]:
+        return {
+            path.relative_to(folder).as_posix()
+            for path in (folder / self.sources).rglob("*")
+            if self.language.owns(path) and path.is_file()
+        }
+
+
+def _under(parent: str, *names: str) -> tuple[str, ...]:
+    return tuple(f"{parent}/{name}" for name in names)
+
+
+CORPORA = (
+    Corpus(
+        name="homeassistant",
+        language=Language.PYTHON,
+        requirement="homeassistant==2026.2.3",
+        sources="homeassistant",
+        layers=_under("homeassistant", "components", "helpers", "util"),
+        witness="homeassistant/helpers/data_entry_flow.py",
+    ),
+    Corpus(
+        name="django",
+        language=Language.PYTHON,
+        requirement="django==6.1.4",
+        sources="django",
+        layers=_under("django", "contrib", "db", "utils"),
+        witness="django/utils/choices.py",
+    ),
+    Corpus(
+        name="effect",
+        language=Language.TYPESCRIPT,
+        requirement="effect@4.2.3",
+        sources="src",
+        layers=_under("src", "cluster", "rpc", "http", "encoding"),
+        witness="src/encoding/planted.ts",
+        planted='export { make } from "../cluster/Entity.ts"\n',
+        out_dir="dist",
+    ),
+    Corpus(
+        name="viem",
+        language=Language.TYPESCRIPT,
+        requirement="viem@2.58.14",
+        sources=".",
+        layers=("clients", "actions", "utils", "errors"),
+        witness="utils/nonceManager.ts",
+        without=("_cjs", "_esm", "_types"),
+    ),
+    Corpus(
+        name="monaco",
+        language=Language.TYPESCRIPT,
+        requirement="monaco-editor@0.58.0",
+        sources="esm",
+        layers=_under("esm/vs", "editor", "platform", "base"),
+        witness="esm/vs/base/planted.js",
+        planted="export { Range } from '../editor/common/core/range.js'\n",
+    ),
+    Corpus(
+        name="tldraw",
+        language=Language.TYPESCRIPT,
+        requirement="tldraw@5.6.2",
+        sources="src",
+        layers=_under("src/lib", "ui", "shapes", "utils"),
+        witness="src/lib/shapes/frame/components/FrameLabelInput.tsx",
+    ),
+)

@@ -1,0 +1,72 @@
+"""Sorts the differences between two import graphs into kinds."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .graphs import Edge
+
+DECLARATIONS = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    explanation: str | None = None
+    """Why layerlint is right. A difference without one fails the comparison."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    ours: Edge | None
+    theirs: Edge | None
+
+
+def _theirs_declares_ours(ours: Edge, theirs: Edge) -> bool:
+    stem, dot, extension = ours.target.rpartition(".")
+    suffix = DECLARATIONS.get(dot + extension)
+    return suffix is not None and theirs == ours._replace(target=stem + suffix)
+
+
+# Tried in order, on edges of one importing file that found no equal.
+PAIRINGS: list[tuple[Kind, Callable[[Edge, Edge], bool]]] = [
+    (
+        Kind(
+            "implementation instead of its declaration",
+            "The compiler wants types and picks `x.d.ts`. What runs, and imports further "
+            "files, is the `x.js` beside it.",
+        ),
+        _theirs_declares_ours,
+    ),
+    (Kind("another kind"), lambda ours, theirs: theirs == ours._replace(kind=theirs.kind)),
+    (Kind("another target"), lambda ours, theirs: theirs == ours._replace(target=theirs.target)),
+    (Kind("another line"), lambda ours, theirs: theirs == ours._replace(line=theirs.line)),
+]
+ONLY_OURS = Kind("only layerlint has it")
+ONLY_THEIRS = Kind("only the reference has it")
+
+
+def compare(ours: set[Edge], theirs: set[Edge]) -> dict[Kind, list[Difference]]:
+    ours_left = sorted(ours - theirs)
+    theirs_left: dict[str, list[Edge]] = defaultdict(list)
+    for edge in sorted(theirs - ours):
+        theirs_left[edge.source].append(edge)
+
+    found: dict[Kind, list[Difference]] = defaultdict(list)
+    for kind, belong_together in PAIRINGS:
+        unpaired = []
+        for edge in ours_left:
+            candidates = theirs_left[edge.source]
+            if partner := next((each for each in candidates if belong_together(edge, each)), None):
+                candidates.remove(partner)
+                found[kind].append(Difference(edge, partner))
+            else:
+                unpaired.append(edge)
+        ours_left = unpaired
+
+    for edge in ours_left:
+        found[ONLY_OURS].append(Difference(edge, None))
+    for edges in theirs_left.values():
+        for edge in edges:
+            found[ONLY_THEIRS].append(Difference(None, edge))
+    return dict(found)
