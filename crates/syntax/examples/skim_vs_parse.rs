@@ -1,0 +1,39 @@
+//! Checks that skimming finds every import that whole-file parsing finds under a folder.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs, io};
+
+use layerlint_syntax::{FileFacts, Language, extract, extract_by_parsing};
+
+fn main() -> io::Result<ExitCode> {
+    let mut pending: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
+    let (mut files, mut found, mut lost, mut extra, mut unread) = (0, 0, 0, 0, 0);
+    while let Some(path) = pending.pop() {
+        if path.is_dir() && !path.is_symlink() {
+            for entry in fs::read_dir(&path)? {
+                pending.push(entry?.path());
+            }
+        } else if let Some(language) = Language::of(&path.to_string_lossy()).filter(|_| path.is_file()) {
+            let bytes = fs::read(&path)?;
+            let facts = extract(language, &bytes);
+            let (skimmed, parsed) = (imports(&facts), imports(&extract_by_parsing(language, &bytes)));
+            let show = |verdict, (line, specifier): &(u32, String)| eprintln!("{verdict}: {}:{line} {specifier}", path.display());
+            lost += parsed.difference(&skimmed).inspect(|import| show("lost", import)).count();
+            extra += skimmed.difference(&parsed).inspect(|import| show("only skimmed", import)).count();
+            for problem in &facts.problems {
+                show("unread", &(problem.span.map_or(1, |span| span.start.line), problem.cause.clone()));
+            }
+            unread += facts.problems.len();
+            found += skimmed.len();
+            files += 1;
+        }
+    }
+    println!("{files} files, {found} imports: {lost} lost by skimming, {extra} found only by skimming, {unread} unread");
+    Ok(if lost == 0 && files > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn imports(facts: &FileFacts) -> BTreeSet<(u32, String)> {
+    facts.imports.iter().map(|import| (import.span.start.line, facts.specifier(import).to_owned())).collect()
+}

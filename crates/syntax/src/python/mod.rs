@@ -1,0 +1,99 @@
+//! Python imports.
+
+mod block;
+mod call;
+mod skim;
+mod statement;
+mod string;
+
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use crate::bytes::{find_words, is_whole_word};
+use crate::facts::Collector;
+use crate::{Language, Locator, excuse, parser};
+use block::Contexts;
+use skim::{Site, SiteKind, Skim};
+
+static IMPORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("import"));
+
+/// The local names of the few things that change what an import is.
+#[derive(Default)]
+struct Aliases<'a> {
+    typing: Vec<&'a [u8]>,
+    type_checking: Vec<&'a [u8]>,
+    importlib: Vec<&'a [u8]>,
+    import_module: Vec<&'a [u8]>,
+}
+
+impl<'a> Aliases<'a> {
+    /// Notes that `local` stands for the module `module`, or for `name` in it.
+    fn bind(&mut self, module: &[u8], name: Option<&[u8]>, local: &'a [u8]) {
+        match (module, name) {
+            (b"typing" | b"typing_extensions", None) | (_, Some(b"typing")) => self.typing.push(local),
+            (_, Some(b"TYPE_CHECKING")) => self.type_checking.push(local),
+            (b"importlib", None) => self.importlib.push(local),
+            (b"importlib", Some(b"import_module")) => self.import_module.push(local),
+            (b"importlib", Some(b"*")) => self.import_module.push(b"import_module"),
+            _ => {}
+        }
+    }
+}
+
+pub fn collect(source: &[u8], locator: Locator, collector: &mut Collector) {
+    let (mut keywords, mut callees) = (Vec::new(), Vec::new());
+    for at in IMPORT.find_iter(source) {
+        if is_whole_word(source, at..at + 6) {
+            keywords.push(at);
+        } else if source[at..].starts_with(b"import_module") && is_whole_word(source, at..at + 13) {
+            callees.push(at);
+        } else if at >= 2 && source[at - 2..].starts_with(b"__import__") && is_whole_word(source, at - 2..at + 8) {
+            callees.push(at - 2);
+        }
+    }
+    let wants_comments = excuse::may_be_in(source);
+    let mut skim = skim::skim(source, &keywords, &callees, wants_comments);
+    if locator == Locator::Parser {
+        skim = locate_by_parsing(source);
+    }
+
+    let mut aliases = Aliases::default();
+    let statements = statement::read_all(source, &skim.sites, &mut aliases);
+    let renamed: Vec<_> = aliases.import_module.iter().filter(|&&name| name != b"import_module").collect();
+    if !renamed.is_empty() && locator == Locator::Skimmer {
+        renamed.iter().for_each(|name| callees.extend(find_words(source, &Finder::new(name))));
+        callees.sort_unstable();
+        callees.dedup();
+        skim = skim::skim(source, &keywords, &callees, wants_comments);
+    }
+
+    let mut contexts = Contexts::new(source, &skim.blocks, &aliases);
+    let mut next_statement = 0;
+    for site in &skim.sites {
+        let manner = contexts.manner(site.block);
+        match site.kind {
+            SiteKind::Statement => next_statement = statements.emit(next_statement, site.at, manner, collector),
+            SiteKind::Callee => call::read(source, site.at, &aliases, manner, collector),
+        }
+    }
+    skim.comments.into_iter().for_each(|comment| collector.comment(comment));
+}
+
+fn locate_by_parsing(source: &[u8]) -> Skim {
+    let mut skim = Skim::default();
+    let Some(tree) = parser::parse(Language::Python, source) else { return skim };
+    parser::visit(tree.root_node(), |node| {
+        let site = match node.kind() {
+            "import_statement" | "import_from_statement" | "future_import_statement" => Some((SiteKind::Statement, node)),
+            "call" => node
+                .child_by_field_name("function")
+                .map(|callee| (SiteKind::Callee, callee.child_by_field_name("attribute").unwrap_or(callee))),
+            _ => None,
+        };
+        skim.sites.extend(site.map(|(kind, node)| Site { kind, at: node.start_byte(), block: None }));
+        true
+    });
+    skim.sites.sort_by_key(|site| site.at);
+    skim
+}

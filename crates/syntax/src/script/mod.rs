@@ -1,0 +1,112 @@
+//! TypeScript and JavaScript imports.
+
+mod call;
+mod embedded;
+mod jsx;
+mod skim;
+mod statement;
+mod token;
+mod whole;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use crate::bytes::{find_words, peek};
+use crate::facts::{Collector, Manner};
+use crate::text::Positions;
+use crate::{Form, ImportKind, Language, Locator, Scope, Span, excuse};
+use skim::{Site, Strictness};
+
+static IMPORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("import"));
+static EXPORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("export"));
+static REQUIRE: LazyLock<Finder> = LazyLock::new(|| Finder::new("require"));
+static FROM: LazyLock<Finder> = LazyLock::new(|| Finder::new("from"));
+
+/// A whole file, or one script block of a component.
+#[derive(Clone, Copy)]
+struct Script<'a> {
+    language: Language,
+    /// The file up to the script's end, so that offsets are the file's.
+    source: &'a [u8],
+    start: usize,
+}
+
+impl<'a> Script<'a> {
+    fn new(language: Language, source: &'a [u8], range: Range<usize>) -> Self {
+        Self { language, source: &source[..range.end], start: range.start }
+    }
+
+    fn text(self) -> &'a [u8] {
+        &self.source[self.start..]
+    }
+}
+
+pub fn collect(language: Language, source: &[u8], locator: Locator, collector: &mut Collector) {
+    for block in embedded::blocks(language, source) {
+        if let Some(linked) = block.linked {
+            let manner = Manner { kind: ImportKind::Static, scope: Scope::Module, form: Form::Import, attempted: false };
+            collector.import(linked.clone(), manner, [&source[linked]], []);
+        }
+        collect_script(Script::new(block.language, source, block.range), locator, collector);
+    }
+}
+
+pub fn function_spans(language: Language, source: &[u8]) -> Vec<Span> {
+    let mut positions = Positions::new(source);
+    let scripts = embedded::blocks(language, source).into_iter().map(|block| Script::new(block.language, source, block.range));
+    scripts.flat_map(whole::functions).map(|range| positions.span(range)).collect()
+}
+
+fn collect_script(script: Script, locator: Locator, collector: &mut Collector) {
+    let candidates = candidates(script);
+    let sites = match locator {
+        Locator::Parser => whole::locate(script, &candidates).sites,
+        Locator::Skimmer => locate(script, &candidates, collector),
+    };
+    let mut call_kinds = call::Kinds::new(script, &sites);
+    let mut read_to = 0;
+    for site in &sites {
+        // `import x = require('y')` holds two sites.
+        if site.at >= read_to {
+            read_to = match call::Call::at(script.source, site) {
+                Some(call) => call.emit(script.source, &mut call_kinds, collector),
+                None => statement::read(script.source, site, collector),
+            };
+        }
+    }
+}
+
+/// The offsets of the words that may start an import, in code or not.
+fn candidates(script: Script) -> Vec<usize> {
+    let text = script.text();
+    let follower = |at: usize| peek(text, token::skip_space(text, at));
+    let mut offsets: Vec<usize> = find_words(text, &IMPORT).collect();
+    offsets.extend(find_words(text, &REQUIRE).filter(|at| matches!(follower(at + 7), b'(' | b'/')));
+    let last_from = find_words(text, &FROM).filter(|at| matches!(follower(at + 4), b'\'' | b'"' | b'/')).last();
+    let exports = find_words(&text[..last_from.unwrap_or(0)], &EXPORT);
+    offsets.extend(exports.filter(|at| matches!(follower(at + 6), b'*' | b'{' | b't' | b'/')));
+    offsets.sort_unstable();
+    offsets.iter_mut().for_each(|at| *at += script.start);
+    offsets
+}
+
+fn locate(script: Script, candidates: &[usize], collector: &mut Collector) -> Vec<Site> {
+    let skim = skim::skim(script, candidates, Strictness::Exact, excuse::may_be_in(script.text()));
+    skim.comments.into_iter().for_each(|comment| collector.comment(comment));
+    let mut sites = skim.sites;
+    if !skim.unsure || sites.len() == candidates.len() {
+        return sites;
+    }
+    let parsed = whole::locate(script, candidates);
+    if parsed.is_valid {
+        return parsed.sites;
+    }
+    // The file is half-edited. An import read from what is really text is better than one lost.
+    let recovered = skim::skim(script, candidates, Strictness::LineByLine, false).sites;
+    sites.extend(parsed.sites.into_iter().chain(recovered).map(|site| Site { is_certain: false, ..site }));
+    sites.sort_by_key(|site| site.at);
+    sites.dedup_by_key(|site| site.at);
+    sites
+}
