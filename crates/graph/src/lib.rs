@@ -1,0 +1,21 @@
+//! The source tree and the imports between its files. Knows nothing of rules or output.
+//!
+//! Everything is worked out on first use, so checking one file lists and reads only what it needs.
+
+mod cache;
+mod edge;
+mod graph;
+mod hints;
+pub mod path;
+mod python;
+mod script;
+mod slots;
+pub mod state;
+mod tree;
+
+pub use cache::Cache;
+pub use edge::{Edge, Place, Target};
+pub use graph::Graph;
+pub use hints::{HintSource, Hints, NoHints};
+pub use slots::Slots;
+pub use tree::{DirId, FileId, Node, Overlay, SourceTree, Unreadable, Walk};

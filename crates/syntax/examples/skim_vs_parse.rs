@@ -19,7 +19,9 @@ fn main() -> io::Result<ExitCode> {
             let bytes = fs::read(&path)?;
             let facts = extract(language, &bytes);
             let (skimmed, parsed) = (imports(&facts), imports(&extract_by_parsing(language, &bytes)));
-            let show = |verdict, (line, specifier): &(u32, String)| eprintln!("{verdict}: {}:{line} {specifier}", path.display());
+            let show = |verdict, (line, specifier): &(u32, String)| {
+                eprintln!("{verdict}: {}:{line} {specifier}", path.display())
+            };
             lost += parsed.difference(&skimmed).inspect(|import| show("lost", import)).count();
             extra += skimmed.difference(&parsed).inspect(|import| show("only skimmed", import)).count();
             for problem in &facts.problems {
@@ -30,7 +32,9 @@ fn main() -> io::Result<ExitCode> {
             files += 1;
         }
     }
-    println!("{files} files, {found} imports: {lost} lost by skimming, {extra} found only by skimming, {unread} unread");
+    println!(
+        "{files} files, {found} imports: {lost} lost by skimming, {extra} found only by skimming, {unread} unread"
+    );
     Ok(if lost == 0 && files > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -139,7 +139,13 @@ pub(crate) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(source: &'a [u8]) -> Self {
-        Self { source, positions: Positions::new(source), text: Vec::new(), facts: FileFacts::default(), comments: Vec::new() }
+        Self {
+            source,
+            positions: Positions::new(source),
+            text: Vec::new(),
+            facts: FileFacts::default(),
+            comments: Vec::new(),
+        }
     }
 
     /// Records an import whose specifier is the given pieces joined.
@@ -159,7 +165,14 @@ impl<'a> Collector<'a> {
         }
         let Manner { kind, scope, form, attempted } = manner;
         let span = self.positions.span(range);
-        self.facts.imports.push(Import { text: [start, middle, self.text.len() as u32], span, kind, scope, form, attempted });
+        self.facts.imports.push(Import {
+            text: [start, middle, self.text.len() as u32],
+            span,
+            kind,
+            scope,
+            form,
+            attempted,
+        });
     }
 
     fn push_text(&mut self, piece: &[u8]) {

@@ -32,7 +32,8 @@ pub(crate) fn prepare(language: Language, bytes: &[u8]) -> Result<Cow<'_, [u8]>,
     if text.iter().take(2).any(|&byte| byte == 0) {
         return Err("it starts with a NUL byte, so it is binary, UTF-32, or UTF-16 with no byte-order mark".into());
     }
-    let lone_returns: Vec<usize> = memchr::memchr_iter(b'\r', &text).filter(|at| peek(&text, at + 1) != b'\n').collect();
+    let lone_returns: Vec<usize> =
+        memchr::memchr_iter(b'\r', &text).filter(|at| peek(&text, at + 1) != b'\n').collect();
     for at in lone_returns {
         text.to_mut()[at] = b'\n';
     }

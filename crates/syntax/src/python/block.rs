@@ -66,8 +66,8 @@ impl<'a> Contexts<'a> {
             Keyword::Def => manner.scope = Scope::Function,
             Keyword::Try => manner.attempted = true,
             Keyword::If | Keyword::Else => {
-                let never_reached =
-                    block.keyword == Keyword::Else && block.previous.is_some_and(|branch| self.known[branch].ends_chain);
+                let never_reached = block.keyword == Keyword::Else
+                    && block.previous.is_some_and(|branch| self.known[branch].ends_chain);
                 let value = self.run_time_value(self.source[block.condition.clone()].trim_ascii());
                 if never_reached || value == Some(false) {
                     manner.kind = ImportKind::Type;

@@ -15,7 +15,8 @@ pub fn read(source: &[u8], at: usize, aliases: &Aliases, mut manner: Manner, col
     let Some(start) = callee_start(source, at, name, aliases) else { return };
     let Some(end) = call_end(source, at + name.len()) else { return };
     let text = &source[at..end];
-    let Some(tree) = text.iter().any(|byte| b"\"'".contains(byte)).then(|| parser::parse_valid(Language::Python, text)).flatten()
+    let Some(tree) =
+        text.iter().any(|byte| b"\"'".contains(byte)).then(|| parser::parse_valid(Language::Python, text)).flatten()
     else {
         return;
     };
@@ -27,7 +28,12 @@ pub fn read(source: &[u8], at: usize, aliases: &Aliases, mut manner: Manner, col
         if manner.kind == ImportKind::Static {
             manner.kind = ImportKind::Dynamic;
         }
-        collector.import(start..end, Manner { form, ..manner }, [specifier.as_bytes()], names.iter().map(String::as_bytes));
+        collector.import(
+            start..end,
+            Manner { form, ..manner },
+            [specifier.as_bytes()],
+            names.iter().map(String::as_bytes),
+        );
     }
 }
 
@@ -94,7 +100,8 @@ impl<'a> Arguments<'a> {
                 b"__name__" => form = Form::BelowModule,
                 _ => {
                     let (package, below) = (self.literal(package)?, specifier.trim_start_matches('.'));
-                    let base = package.rsplitn(specifier.len() - below.len(), '.').nth(specifier.len() - below.len() - 1)?;
+                    let base =
+                        package.rsplitn(specifier.len() - below.len(), '.').nth(specifier.len() - below.len() - 1)?;
                     specifier = format!("{base}.{below}").trim_end_matches('.').to_owned();
                 }
             }
@@ -117,7 +124,9 @@ impl<'a> Arguments<'a> {
     fn get(&self, position: usize, keyword: &[u8]) -> Option<Node<'a>> {
         let positional = self.nodes.get(position).filter(|node| node.kind() != "keyword_argument");
         positional.copied().or_else(|| {
-            let is_wanted = |node: &&Node| node.child_by_field_name("name").is_some_and(|name| &self.text[name.byte_range()] == keyword);
+            let is_wanted = |node: &&Node| {
+                node.child_by_field_name("name").is_some_and(|name| &self.text[name.byte_range()] == keyword)
+            };
             self.nodes.iter().find(is_wanted)?.child_by_field_name("value")
         })
     }

@@ -85,7 +85,9 @@ fn locate_by_parsing(source: &[u8]) -> Skim {
     let Some(tree) = parser::parse(Language::Python, source) else { return skim };
     parser::visit(tree.root_node(), |node| {
         let site = match node.kind() {
-            "import_statement" | "import_from_statement" | "future_import_statement" => Some((SiteKind::Statement, node)),
+            "import_statement" | "import_from_statement" | "future_import_statement" => {
+                Some((SiteKind::Statement, node))
+            }
             "call" => node
                 .child_by_field_name("function")
                 .map(|callee| (SiteKind::Callee, callee.child_by_field_name("attribute").unwrap_or(callee))),

@@ -194,10 +194,12 @@ impl Skimmer<'_> {
         }
         // Before trusting that an import is inside a string, see that every later string closes.
         let end = end?;
-        let swallowed = |offsets: &[usize]| offsets.partition_point(|&at| at < open)..offsets.partition_point(|&at| at < end);
+        let swallowed =
+            |offsets: &[usize]| offsets.partition_point(|&at| at < open)..offsets.partition_point(|&at| at < end);
         let looks_like_code = |&at: &usize| starts_statement(source, crate::bytes::line_start(source, at));
         if self.limit < source.len()
-            && (!swallowed(self.callees).is_empty() || self.keywords[swallowed(self.keywords)].iter().any(looks_like_code))
+            && (!swallowed(self.callees).is_empty()
+                || self.keywords[swallowed(self.keywords)].iter().any(looks_like_code))
         {
             self.limit = source.len();
         }

@@ -104,7 +104,8 @@ impl<'a> Kinds<'a> {
         call.evident_kind(self.script).unwrap_or_else(|| {
             let types = self.type_offsets.get_or_insert_with(|| {
                 let calls = self.sites.iter().filter_map(|site| Call::at(self.script.source, site));
-                let ranges: Vec<Range<usize>> = calls.filter(|call| call.form == Form::Import).map(|call| call.site.at..call.end).collect();
+                let ranges: Vec<Range<usize>> =
+                    calls.filter(|call| call.form == Form::Import).map(|call| call.site.at..call.end).collect();
                 whole::in_type_position(self.script, &ranges)
             });
             if types.binary_search(&call.site.at).is_ok() { ImportKind::Type } else { ImportKind::Dynamic }

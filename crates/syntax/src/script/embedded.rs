@@ -21,7 +21,8 @@ pub fn blocks(language: Language, source: &[u8]) -> Vec<Block> {
     }
     let front_matter = if language == Language::Astro { front_matter(source) } else { None };
     let mut at = front_matter.as_ref().map_or(0, |range| range.end);
-    let mut blocks = Vec::from_iter(front_matter.map(|range| Block { language: Language::TypeScript, range, linked: None }));
+    let mut blocks =
+        Vec::from_iter(front_matter.map(|range| Block { language: Language::TypeScript, range, linked: None }));
     let find = |from: usize, text: &str| memmem::find(&source[from..], text.as_bytes()).map(|found| from + found);
     let (last_comment_end, last_style_end) = (memmem::rfind(source, b"-->"), memmem::rfind(source, b"</style"));
     loop {
@@ -100,7 +101,9 @@ impl Tag {
 
     /// The script of this tag, unless its type says that it holds data.
     fn script(&self, source: &[u8], file: Language, end: usize) -> Option<Block> {
-        let attribute = |wanted: &[u8]| self.attributes.iter().find(|(name, _)| &source[name.clone()] == wanted).map(|(_, value)| value.clone());
+        let attribute = |wanted: &[u8]| {
+            self.attributes.iter().find(|(name, _)| &source[name.clone()] == wanted).map(|(_, value)| value.clone())
+        };
         let text = |wanted| attribute(wanted).map(|value| &source[value]);
         if text(b"type").is_some_and(|kind| kind != b"module" && !kind.ends_with(b"script") && !kind.is_empty()) {
             return None;

@@ -46,7 +46,8 @@ impl<'a> Script<'a> {
 pub fn collect(language: Language, source: &[u8], locator: Locator, collector: &mut Collector) {
     for block in embedded::blocks(language, source) {
         if let Some(linked) = block.linked {
-            let manner = Manner { kind: ImportKind::Static, scope: Scope::Module, form: Form::Import, attempted: false };
+            let manner =
+                Manner { kind: ImportKind::Static, scope: Scope::Module, form: Form::Import, attempted: false };
             collector.import(linked.clone(), manner, [&source[linked]], []);
         }
         collect_script(Script::new(block.language, source, block.range), locator, collector);
@@ -55,7 +56,8 @@ pub fn collect(language: Language, source: &[u8], locator: Locator, collector: &
 
 pub fn function_spans(language: Language, source: &[u8]) -> Vec<Span> {
     let mut positions = Positions::new(source);
-    let scripts = embedded::blocks(language, source).into_iter().map(|block| Script::new(block.language, source, block.range));
+    let scripts =
+        embedded::blocks(language, source).into_iter().map(|block| Script::new(block.language, source, block.range));
     scripts.flat_map(whole::functions).map(|range| positions.span(range)).collect()
 }
 

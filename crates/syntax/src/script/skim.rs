@@ -112,7 +112,11 @@ impl Skimmer<'_> {
             }
             self.candidates = rest;
         }
-        if peek(source, stop) == b'<' && self.has_jsx && self.expects_operand(stop) && self.elements.starts_at(source, stop) {
+        if peek(source, stop) == b'<'
+            && self.has_jsx
+            && self.expects_operand(stop)
+            && self.elements.starts_at(source, stop)
+        {
             self.stack.push(Frame::Tag);
         }
         match (peek(source, stop), self.stack.last_mut()) {
@@ -122,7 +126,7 @@ impl Skimmer<'_> {
                 None => self.skim.unsure = true,
             },
             (b'/', _) => return self.slash(stop),
-            
+
             (b'{', Some(Frame::Code(braces))) => *braces += 1,
             (b'}', Some(Frame::Code(0))) => drop(self.stack.pop()),
             (b'}', Some(Frame::Code(braces))) => *braces -= 1,
@@ -223,8 +227,21 @@ fn ends_with_keyword(text: &[u8]) -> bool {
     let word = word_before(text, text.len());
     let is_keyword = matches!(
         word,
-        b"return" | b"typeof" | b"instanceof" | b"in" | b"of" | b"new" | b"delete" | b"void" | b"throw" | b"case" | b"do"
-            | b"else" | b"yield" | b"await" | b"default"
+        b"return"
+            | b"typeof"
+            | b"instanceof"
+            | b"in"
+            | b"of"
+            | b"new"
+            | b"delete"
+            | b"void"
+            | b"throw"
+            | b"case"
+            | b"do"
+            | b"else"
+            | b"yield"
+            | b"await"
+            | b"default"
     );
     is_keyword && !text[..text.len() - word.len()].ends_with(b".")
 }
@@ -237,7 +254,9 @@ fn ends_condition(text: &[u8]) -> bool {
         if depth == 0 {
             let end = skip_back_while(text, at, |byte| byte.is_ascii_whitespace());
             let word = word_before(text, end);
-            return *byte == b'(' && matches!(word, b"if" | b"for" | b"while") && !text[..end - word.len()].ends_with(b".");
+            return *byte == b'('
+                && matches!(word, b"if" | b"for" | b"while")
+                && !text[..end - word.len()].ends_with(b".");
         }
     }
     false

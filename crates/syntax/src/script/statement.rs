@@ -47,7 +47,8 @@ pub fn read(source: &[u8], site: &Site, collector: &mut Collector) -> usize {
         shape.clear();
         let mut tokenizer = Tokenizer { source, shape, token: keyword, is_type: false };
         let (tokenized, is_type) = (tokenizer.statement(), tokenizer.is_type);
-        let meaning = tokenized.and_then(|end| Ok((meanings.of(Language::TypeScript, shape, interpret).ok_or(Failure::Broken)?, end)));
+        let meaning = tokenized
+            .and_then(|end| Ok((meanings.of(Language::TypeScript, shape, interpret).ok_or(Failure::Broken)?, end)));
         let (meaning, end) = match meaning {
             Ok(read) => read,
             Err(failure) => {
@@ -93,7 +94,11 @@ impl<'a> Tokenizer<'a> {
         let is_export = self.token.is("export");
         self.keep();
         self.modifier();
-        if is_export { self.export_clause()? } else { self.import_clause()? }
+        if is_export {
+            self.export_clause()?
+        } else {
+            self.import_clause()?
+        }
         if self.token.kind != Kind::String {
             return Err(Failure::Broken);
         }
@@ -105,7 +110,9 @@ impl<'a> Tokenizer<'a> {
         }
         if (self.token.is("with") || self.token.is("assert")) && self.peek().is("{") {
             self.advance();
-            while matches!(self.token.kind, Kind::Word | Kind::String | Kind::Mark(b'{' | b':' | b',')) && !self.token.is("import") {
+            while matches!(self.token.kind, Kind::Word | Kind::String | Kind::Mark(b'{' | b':' | b','))
+                && !self.token.is("import")
+            {
                 self.advance();
             }
             if self.token.is("}") {

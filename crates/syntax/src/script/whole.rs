@@ -23,7 +23,11 @@ pub fn locate(script: Script, candidates: &[usize]) -> Located {
     };
     let site = |&at: &usize| {
         // Only this line is looked at, since the line above may end in a comment.
-        Site { at, previous: skip_back_while(script.source, at, |byte| byte == b' ' || byte == b'\t'), is_certain: true }
+        Site {
+            at,
+            previous: skip_back_while(script.source, at, |byte| byte == b' ' || byte == b'\t'),
+            is_certain: true,
+        }
     };
     Located { sites: candidates.iter().filter(is_code).map(site).collect(), is_valid: !tree.root_node().has_error() }
 }
@@ -38,7 +42,9 @@ pub fn in_type_position(script: Script, calls: &[Range<usize>]) -> Vec<usize> {
     let Some(tree) = parser::parse(script.language, &text) else { return Vec::new() };
     let is_type = |call: &&Range<usize>| {
         let name = tree.root_node().descendant_for_byte_range(local(call).start, local(call).end);
-        name.is_some_and(|name| name.kind() == "type_identifier" || name.parent().is_some_and(|parent| parent.kind() == "type_query"))
+        name.is_some_and(|name| {
+            name.kind() == "type_identifier" || name.parent().is_some_and(|parent| parent.kind() == "type_query")
+        })
     };
     calls.iter().filter(is_type).map(|call| call.start).collect()
 }
@@ -50,8 +56,12 @@ pub fn functions(script: Script) -> Vec<Range<usize>> {
         parser::visit(tree.root_node(), |node| {
             let is_function = matches!(
                 node.kind(),
-                "function_declaration" | "function_expression" | "generator_function" | "generator_function_declaration"
-                    | "arrow_function" | "method_definition"
+                "function_declaration"
+                    | "function_expression"
+                    | "generator_function"
+                    | "generator_function_declaration"
+                    | "arrow_function"
+                    | "method_definition"
             );
             if is_function {
                 ranges.push(script.start + node.start_byte()..script.start + node.end_byte());

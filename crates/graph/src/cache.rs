@@ -1,0 +1,137 @@
+//! Keeps each file's facts between runs.
+//!
+//! Resolution is not cached: a new `tax.py` can redirect an import in an untouched file.
+
+use std::fs::Metadata;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use layerlint_syntax::FileFacts;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::state;
+
+const FILE: &str = "cache";
+
+/// A file's size, times and inode.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+struct Stamp {
+    size: u64,
+    modified: Duration,
+    changed: Duration,
+    inode: u64,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Option<Self> {
+        let modified = metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+        #[cfg(unix)]
+        let (changed, inode) = {
+            use std::os::unix::fs::MetadataExt;
+            (Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32), metadata.ino())
+        };
+        #[cfg(not(unix))]
+        let (changed, inode) = (modified, 0);
+        Some(Self { size: metadata.len(), modified, changed, inode })
+    }
+
+    /// A second write within one tick of the file system's clock would leave the stamp as it is.
+    fn is_settled(&self, now: Duration) -> bool {
+        let tick = if self.changed.subsec_nanos() == 0 { Duration::from_secs(2) } else { Duration::from_millis(30) };
+        self.changed + tick < now
+    }
+}
+
+/// The hash of a file's path and stamp.
+type Key = u64;
+
+struct Entry {
+    facts: Range<usize>,
+    was_used: AtomicBool,
+}
+
+/// On disk: entries of key, length and facts, and then a checksum seeded by the build.
+pub struct Cache {
+    root: PathBuf,
+    build: u64,
+    opened: Duration,
+    stored: Vec<u8>,
+    entries: FxHashMap<Key, Entry>,
+    added: boxcar::Vec<(Key, Vec<u8>)>,
+}
+
+impl Cache {
+    /// A cache that is missing, damaged or from another build is an empty one.
+    pub fn open(root: &Path) -> Option<Self> {
+        let program = Stamp::of(&std::env::current_exe().ok()?.metadata().ok()?)?;
+        let build = key(env!("CARGO_PKG_VERSION"), program);
+        let stored = state::read_regular(&root.join(state::FOLDER).join(FILE)).unwrap_or_default();
+        let entries = read_entries(&stored, build).unwrap_or_default();
+        let opened = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).ok()?;
+        Some(Self { root: root.to_owned(), build, opened, stored, entries, added: boxcar::Vec::new() })
+    }
+
+    /// `metadata` must be from before `extract` reads the file.
+    pub(crate) fn get_or_extract<E>(
+        &self,
+        path: &str,
+        metadata: &Metadata,
+        extract: impl FnOnce() -> Result<FileFacts, E>,
+    ) -> Result<FileFacts, E> {
+        let Some(stamp) = Stamp::of(metadata).filter(|stamp| stamp.is_settled(self.opened)) else { return extract() };
+        let key = key(path, stamp);
+        if let Some(entry) = self.entries.get(&key)
+            && let Ok(facts) = postcard::from_bytes(&self.stored[entry.facts.clone()])
+        {
+            entry.was_used.store(true, Ordering::Relaxed);
+            return Ok(facts);
+        }
+        let facts = extract()?;
+        self.added.push((key, postcard::to_stdvec(&facts).expect("facts are plain data")));
+        Ok(facts)
+    }
+
+    /// Stores what was learnt. After a run that read every file, the unused entries are dead.
+    pub fn save(&self, drop_unused: bool) {
+        // Reading a few files again costs less than writing a large cache.
+        if self.added.count() * 100 <= self.entries.len() {
+            return;
+        }
+        let kept = self.entries.iter().filter(|(_, entry)| !drop_unused || entry.was_used.load(Ordering::Relaxed));
+        let kept = kept.map(|(key, entry)| (key, &self.stored[entry.facts.clone()]));
+        let mut bytes = Vec::new();
+        for (key, facts) in kept.chain(self.added.iter().map(|(_, (key, facts))| (key, &facts[..]))) {
+            bytes.extend(key.to_le_bytes());
+            bytes.extend((facts.len() as u32).to_le_bytes());
+            bytes.extend_from_slice(facts);
+        }
+        bytes.extend(xxh3_64_with_seed(&bytes, self.build).to_le_bytes());
+        // A cache changes only the speed, so a folder that cannot be written is no failure.
+        let _ = state::write(&self.root, FILE, &bytes);
+    }
+}
+
+fn key(path: &str, stamp: Stamp) -> Key {
+    let mut buffer = [0; 64];
+    let stamp = postcard::to_slice(&stamp, &mut buffer).expect("a stamp is at most 50 bytes");
+    xxh3_64_with_seed(path.as_bytes(), xxh3_64_with_seed(stamp, 0))
+}
+
+fn read_entries(stored: &[u8], build: u64) -> Option<FxHashMap<Key, Entry>> {
+    let (body, checksum) = stored.split_last_chunk()?;
+    if xxh3_64_with_seed(body, build) != u64::from_le_bytes(*checksum) {
+        return None;
+    }
+    let (mut entries, mut at) = (FxHashMap::default(), 0);
+    while at < body.len() {
+        let (key, rest) = body[at..].split_first_chunk()?;
+        let facts = at + 12..at + 12 + u32::from_le_bytes(*rest.first_chunk()?) as usize;
+        at = facts.end;
+        entries.insert(u64::from_le_bytes(*key), Entry { facts, was_used: AtomicBool::new(false) });
+    }
+    (at == body.len()).then_some(entries)
+}

@@ -1,0 +1,162 @@
+//! What a Python project's packaging files say about its import roots and dependencies.
+
+use ini::{Ini, ParseOption};
+use layerlint_syntax::Span;
+use rustc_hash::FxHashSet;
+use toml::{Table, Value};
+
+use crate::{DirId, SourceTree, path};
+
+pub const MARKERS: [&str; 6] = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
+
+/// Folders are relative to the manifest's.
+#[derive(Default)]
+pub struct Manifest {
+    /// Names are normalised with [`normalize`].
+    pub name: Option<String>,
+    pub dependencies: FxHashSet<String>,
+    pub roots: Vec<String>,
+    /// Packages that live in a folder of another name.
+    pub packages: Vec<(String, String)>,
+}
+
+/// The name at the start of a requirement, spelt as a module would be.
+pub fn normalize(requirement: &str) -> String {
+    let name = requirement.trim().chars().take_while(|letter| letter.is_alphanumeric() || "-_.".contains(*letter));
+    name.map(|letter| if letter.is_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }).collect()
+}
+
+impl Manifest {
+    pub fn read(tree: &SourceTree, dir: DirId) -> Self {
+        let mut manifest = Self::default();
+        if let Some((path, text)) = tree.read_manifest(dir, "pyproject.toml") {
+            match text.parse::<Table>() {
+                Ok(table) => manifest.add_pyproject(&Value::Table(table)),
+                Err(error) => tree.record_unreadable(
+                    &path,
+                    error.span().map_or(Span::FILE, |range| Span::of(&text, range)),
+                    error.message(),
+                ),
+            }
+        }
+        if let Some((path, text)) = tree.read_manifest(dir, "setup.cfg") {
+            let options = ParseOption {
+                enabled_quote: false,
+                enabled_escape: false,
+                enabled_indented_mutiline_value: true,
+                ..Default::default()
+            };
+            // The INI reader takes an indented comment inside a value for an error; Python's does not.
+            let lines: Vec<_> =
+                text.lines().map(|line| if line.trim_start().starts_with(['#', ';']) { "" } else { line }).collect();
+            match Ini::load_from_str_opt(&lines.join("\n"), options) {
+                Ok(ini) => manifest.add_setup_cfg(&ini),
+                Err(error) => tree.record_unreadable(&path, Span::FILE, error),
+            }
+        }
+        if let Some((_, text)) = tree.read_manifest(dir, "setup.py") {
+            manifest.add_setup_py(&text);
+        }
+        for (rest, _) in tree.starting_with(dir, "requirements").filter(|(rest, _)| rest.ends_with(".txt")) {
+            if let Some((_, text)) = tree.read_manifest(dir, &format!("requirements{rest}")) {
+                manifest.dependencies.extend(text.lines().map(normalize));
+            }
+        }
+        manifest
+    }
+
+    fn add_pyproject(&mut self, top: &Value) {
+        let strings = |key: &'static str| select(top, key).into_iter().filter_map(Value::as_str);
+        let keys = |key: &'static str| select(top, key).into_iter().filter_map(Value::as_table).flatten();
+        self.name = strings("project.name").chain(strings("tool.poetry.name")).next().map(normalize);
+
+        let requirements = [
+            "project.dependencies",
+            "project.optional-dependencies.*",
+            "dependency-groups.*",
+            "tool.uv.dev-dependencies",
+        ];
+        self.dependencies.extend(requirements.into_iter().flat_map(strings).map(normalize));
+        let tables = ["tool.poetry.dependencies", "tool.poetry.dev-dependencies", "tool.poetry.group.*.dependencies"];
+        self.dependencies.extend(tables.into_iter().flat_map(keys).map(|(name, _)| normalize(name)));
+
+        for (package, folder) in keys("tool.setuptools.package-dir") {
+            self.add_package_dir(package, folder.as_str().unwrap_or_default());
+        }
+        let roots = [
+            "tool.poetry.packages.from",
+            "tool.setuptools.packages.find.where",
+            "tool.hatch.build.sources",
+            "tool.hatch.build.targets.wheel.sources",
+            "tool.hatch.build.dev-mode-dirs",
+            "tool.pdm.build.package-dir",
+            "tool.uv.build-backend.module-root",
+            "tool.maturin.python-source",
+            "tool.pytest.ini_options.pythonpath",
+            "tool.pytest.pythonpath",
+        ];
+        self.roots.extend(roots.into_iter().flat_map(strings).map(String::from));
+        let packages = [
+            "tool.hatch.build.packages",
+            "tool.hatch.build.targets.wheel.packages",
+            "tool.scikit-build.wheel.packages",
+        ];
+        self.roots.extend(
+            packages
+                .into_iter()
+                .flat_map(strings)
+                .map(|package| path::split(package.trim_end_matches('/')).0.to_owned()),
+        );
+        for (folder, package) in keys("tool.hatch.build.sources").chain(keys("tool.hatch.build.targets.wheel.sources"))
+        {
+            self.add_package_dir(&package.as_str().unwrap_or_default().trim_matches('/').replace('/', "."), folder);
+        }
+    }
+
+    fn add_setup_cfg(&mut self, ini: &Ini) {
+        let lines = |section, key| {
+            ini.get_from(Some(section), key).unwrap_or_default().lines().map(str::trim).filter(|line| !line.is_empty())
+        };
+        self.name = self.name.take().or_else(|| lines("metadata", "name").next().map(normalize));
+        self.dependencies.extend(lines("options", "install_requires").map(normalize));
+        self.roots.extend(lines("options.packages.find", "where").map(String::from));
+        for (package, folder) in lines("options", "package_dir").filter_map(|line| line.split_once('=')) {
+            self.add_package_dir(package.trim(), folder.trim());
+        }
+    }
+
+    /// A `setup.py` is never run, so only a literal `package_dir` is understood.
+    fn add_setup_py(&mut self, text: &str) {
+        let table = text.split("package_dir").skip(1).find_map(|rest| {
+            rest.trim_start_matches(['"', '\'', ' ', '=', ':'])
+                .strip_prefix('{')?
+                .split_once('}')
+                .map(|(table, _)| table)
+        });
+        fn literal(text: &str) -> Option<&str> {
+            text.trim().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+        }
+        for (package, folder) in table.unwrap_or_default().split(',').filter_map(|entry| entry.split_once(':')) {
+            if let (Some(package), Some(folder)) = (literal(package), literal(folder)) {
+                self.add_package_dir(package, folder);
+            }
+        }
+    }
+
+    fn add_package_dir(&mut self, package: &str, folder: &str) {
+        if package.is_empty() {
+            self.roots.push(folder.to_owned());
+        } else {
+            self.packages.push((package.to_owned(), folder.to_owned()));
+        }
+    }
+}
+
+/// The values at a dotted key. `*` is every key of a table, and a list stands for its items.
+fn select<'a>(top: &'a Value, key: &str) -> Vec<&'a Value> {
+    key.split('.').fold(vec![top], |values, wanted| {
+        let entries = values.into_iter().filter_map(Value::as_table).flatten();
+        let values = entries.filter(|(key, _)| wanted == "*" || *key == wanted).map(|(_, value)| value);
+        values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)).collect()
+    })
+}

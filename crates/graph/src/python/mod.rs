@@ -1,0 +1,157 @@
+//! Resolves Python imports.
+
+mod finder;
+mod manifest;
+mod project;
+mod search;
+mod standard;
+
+use layerlint_syntax::{FileFacts, Form, Import, Language};
+
+use crate::{DirId, Edge, FileId, HintSource, SourceTree, Target, path};
+use finder::{Lookup, Module};
+use project::Projects;
+use search::{Outcome, Search};
+
+pub struct Resolver<'a> {
+    tree: &'a SourceTree,
+    projects: Projects<'a>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(tree: &'a SourceTree, hints: &'a dyn HintSource) -> Self {
+        Self { tree, projects: Projects::new(tree, hints) }
+    }
+
+    pub fn edges(&self, file: FileId, facts: &FileFacts) -> Vec<Edge> {
+        let importer = Importer { tree: self.tree, file, search: Search::new(self.tree, &self.projects, file) };
+        let mut edges = Vec::with_capacity(facts.imports.len() + 4);
+        for (index, import) in (0..).zip(&facts.imports) {
+            let first = edges.len();
+            importer.resolve(facts, import, &mut |submodule, target| {
+                if !edges[first..].iter().rev().take(64).any(|edge: &Edge| edge.target == target) {
+                    edges.push(Edge { import: index, submodule, target });
+                }
+            });
+        }
+        edges
+    }
+}
+
+struct Importer<'a> {
+    tree: &'a SourceTree,
+    file: FileId,
+    search: Search<'a>,
+}
+
+impl Importer<'_> {
+    fn resolve(&self, facts: &FileFacts, import: &Import, add: &mut impl FnMut(Option<u32>, Target)) {
+        let specifier = facts.specifier(import);
+        let dotted = specifier.trim_start_matches('.');
+        let level = specifier.len() - dotted.len();
+        if level == 0 {
+            return self.add_edges(facts, import, dotted, None, add);
+        }
+        let (stem, _) = Language::split(path::split(self.tree.path(self.file)).1).unwrap_or(("", Language::Python));
+        let (level, dotted) = match (import.form == Form::BelowModule && stem != "__init__", level) {
+            (true, 1) => (1, &*format!("{stem}.{dotted}")),
+            (true, _) => (level - 1, dotted),
+            (false, _) => (level, dotted),
+        };
+        match self.tree.ancestors(self.tree.dir_of(self.file)).nth(level - 1) {
+            Some(package) => self.add_edges(facts, import, dotted, Some(package), add),
+            None => add(None, Target::faulty(None, "it climbs above the top of the repository".into())),
+        }
+    }
+
+    /// Each name goes to a submodule if there is one, and otherwise to the module itself.
+    fn add_edges(
+        &self,
+        facts: &FileFacts,
+        import: &Import,
+        dotted: &str,
+        package: Option<DirId>,
+        add: &mut impl FnMut(Option<u32>, Target),
+    ) {
+        let outcome = self.find(dotted, package);
+        let mut names = facts.names(import).peekable();
+        let module = match outcome {
+            Outcome::Ours(found) | Outcome::Doubtful(found) if found.rest.is_empty() && names.peek().is_some() => {
+                Some(found.module)
+            }
+            _ => None,
+        };
+        match module {
+            Some(Module::Package(dir, init)) => {
+                let (mut takes_attribute, tree) = (false, self.tree);
+                for (index, name) in (0..).zip(names) {
+                    match Lookup::find(tree, &[dir], name).filter(Lookup::is_complete) {
+                        Some(found) => add(Some(index), self.target(Outcome::Ours(found), import)),
+                        // A bare folder is a submodule too, unless the package binds the name itself.
+                        None if tree.lookup_dir(dir, name).is_some_and(|_| !self.mentions(init, name)) => {
+                            add(Some(index), Target::place(path::join(tree.dir_path(dir), name)));
+                        }
+                        None => takes_attribute = true,
+                    }
+                }
+                if takes_attribute {
+                    add(None, Target::File(init));
+                }
+            }
+            // Each name of a namespace package may lie in another of its portions.
+            Some(Module::Namespace(_)) => {
+                for (index, name) in (0..).zip(names) {
+                    let whole = if name == "*" { dotted.to_owned() } else { format!("{dotted}.{name}") };
+                    add(Some(index), self.target(self.find(whole.trim_start_matches('.'), package), import));
+                }
+            }
+            _ => add(None, self.target(outcome, import)),
+        }
+    }
+
+    fn mentions(&self, file: FileId, name: &str) -> bool {
+        let holds = |bytes: &[u8]| {
+            String::from_utf8_lossy(bytes)
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| word == name)
+        };
+        self.tree.with_source(file, holds).unwrap_or(true)
+    }
+
+    fn find<'n>(&self, dotted: &'n str, package: Option<DirId>) -> Outcome<'n> {
+        let Some(package) = package else { return self.search.find(dotted) };
+        let found = Lookup::start(self.tree, package, dotted);
+        if !found.is_complete()
+            && let Some(name) = self.search.package_name(package).filter(|name| !name.is_empty())
+            && let Outcome::Ours(other) = self.search.find(format!("{name}.{dotted}").trim_end_matches('.'))
+            && other.is_complete()
+        {
+            // The module is in another portion of the same namespace package.
+            return Outcome::Ours(Lookup {
+                module: other.module,
+                rest: "",
+                last: dotted.rsplit('.').next().unwrap_or(""),
+                ..found
+            });
+        }
+        Outcome::Ours(found)
+    }
+
+    fn target(&self, outcome: Outcome, import: &Import) -> Target {
+        match outcome {
+            Outcome::Standard => Target::Standard,
+            Outcome::ThirdParty => Target::Package,
+            Outcome::Doubtful(found) if found.rest.is_empty() && self.search.is_dependency(found.last) => {
+                Target::Package
+            }
+            Outcome::Doubtful(found) => Target::place(found.place(self.tree)),
+            Outcome::Ours(found) => match (found.module, found.rest) {
+                (Module::File(file) | Module::Package(_, file), "") => Target::File(file),
+                // A module can make up submodules as it runs, as `six.moves` does.
+                (Module::File(_) | Module::Compiled(_), _) | (_, "") => Target::place(found.place(self.tree)),
+                _ if import.attempted => Target::place(found.place(self.tree) + ".py"),
+                _ => Target::missing(found.place(self.tree) + ".py"),
+            },
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! One tsconfig or jsconfig, with what it inherits.
+
+use serde_json::Value;
+
+use super::json;
+use crate::{DirId, FileId, SourceTree, path};
+
+const CONFIG_DIR: &str = "${configDir}";
+
+/// A path together with the folder of the config that wrote it.
+#[derive(Clone)]
+pub struct Anchored {
+    pub dir: DirId,
+    pub path: String,
+}
+
+impl Anchored {
+    pub fn join(&self, rest: &str) -> Self {
+        Self { dir: self.dir, path: path::join(&self.path, rest) }
+    }
+
+    pub fn place(&self, tree: &SourceTree) -> Option<String> {
+        tree.place(self.dir, &self.path)
+    }
+}
+
+pub type Aliases = Vec<(String, Vec<Anchored>)>;
+
+#[derive(Default)]
+pub struct TsConfig {
+    pub base_url: Option<Anchored>,
+    pub paths: Aliases,
+    pub root_dirs: Vec<Anchored>,
+    pub root_dir: Option<Anchored>,
+    /// `outDir` and `declarationDir`.
+    pub out_dirs: Vec<Anchored>,
+    pub module_suffixes: Vec<String>,
+    pub custom_conditions: Vec<String>,
+    /// False for the resolution modes from before package `exports`.
+    pub obeys_exports: bool,
+    pub references: Vec<Anchored>,
+    /// A base that is not installed or generated, and so may hold aliases that are not known.
+    pub missing_base: Option<String>,
+    pub include: Vec<Anchored>,
+    files: Vec<Anchored>,
+    exclude: Vec<Anchored>,
+}
+
+/// The files of an `extends` chain, each overriding those before it.
+pub struct Chain {
+    pub files: Vec<(DirId, Value)>,
+    pub missing_base: Option<String>,
+}
+
+impl TsConfig {
+    pub fn new(own_dir: DirId, chain: Chain) -> Self {
+        // An option that is set to null drops the inherited value.
+        let setting = |pointer: &str| {
+            let found = chain.files.iter().rev().find_map(|(dir, file)| Some((*dir, file.pointer(pointer)?)));
+            found.filter(|(_, value)| !value.is_null())
+        };
+        let anchor = |base: &Anchored, written: &str| {
+            let written = written.replace('\\', "/");
+            match written.strip_prefix(CONFIG_DIR) {
+                Some(rest) => Anchored { dir: own_dir, path: rest.trim_start_matches('/').to_owned() },
+                None => base.join(&written),
+            }
+        };
+        let folder = |dir| Anchored { dir, path: String::new() };
+        let paths_of = |pointer| -> Vec<Anchored> {
+            setting(pointer)
+                .iter()
+                .flat_map(|&(dir, value)| json::strings(value).map(move |path| anchor(&folder(dir), path)))
+                .collect()
+        };
+        let strings_of = |pointer| -> Vec<String> {
+            setting(pointer).iter().flat_map(|(_, value)| json::strings(value)).map(String::from).collect()
+        };
+
+        let base_url = paths_of("/compilerOptions/baseUrl").pop();
+        let mut paths = Aliases::new();
+        if let Some((dir, Value::Object(table))) = setting("/compilerOptions/paths") {
+            let base = base_url.clone().unwrap_or(folder(dir));
+            paths.extend(table.iter().map(|(key, targets)| {
+                (key.clone(), json::strings(targets).map(|target| anchor(&base, target)).collect())
+            }));
+        }
+        let lists_sources = setting("/files").is_some() || setting("/include").is_some();
+        let references = chain.files.last().and_then(|(_, own)| own["references"].as_array()).into_iter().flatten();
+        let mode = strings_of("/compilerOptions/moduleResolution")
+            .pop()
+            .or_else(|| strings_of("/compilerOptions/module").pop());
+        Self {
+            root_dirs: paths_of("/compilerOptions/rootDirs"),
+            root_dir: paths_of("/compilerOptions/rootDir").pop(),
+            out_dirs: [paths_of("/compilerOptions/outDir"), paths_of("/compilerOptions/declarationDir")].concat(),
+            module_suffixes: strings_of("/compilerOptions/moduleSuffixes"),
+            custom_conditions: strings_of("/compilerOptions/customConditions"),
+            obeys_exports: !mode
+                .is_some_and(|mode| matches!(&*mode.to_lowercase(), "node" | "node10" | "classic" | "commonjs")),
+            references: references
+                .filter_map(|reference| Some(anchor(&folder(own_dir), reference["path"].as_str()?)))
+                .collect(),
+            include: if lists_sources { paths_of("/include") } else { vec![folder(own_dir)] },
+            files: paths_of("/files"),
+            exclude: paths_of("/exclude"),
+            base_url,
+            paths,
+            missing_base: chain.missing_base,
+        }
+    }
+
+    /// Whether `files`, `include` and `exclude` put the file in this project.
+    pub fn owns(&self, tree: &SourceTree, file: FileId) -> bool {
+        let any = |patterns: &[Anchored]| patterns.iter().any(|pattern| covers(tree, pattern, file));
+        any(&self.files) || (any(&self.include) && !any(&self.exclude))
+    }
+
+    pub fn has_aliases(&self) -> bool {
+        self.base_url.is_some() || !self.paths.is_empty()
+    }
+}
+
+fn covers(tree: &SourceTree, pattern: &Anchored, file: FileId) -> bool {
+    let written = path::normalize(&pattern.path);
+    let glob = written.trim_start_matches("../").trim_start_matches("..");
+    let Some(base) = tree.lookup_dir(pattern.dir, &written[..written.len() - glob.len()]) else { return false };
+    let Some(folder) = tree.descent(base, tree.dir_of(file)) else { return false };
+    let file = path::join(&folder, path::split(tree.path(file)).1);
+    if !glob.contains(['*', '?']) {
+        return path::below(glob, &file).is_some();
+    }
+    let glob = glob.replace('[', "\\[").replace('{', "\\{");
+    fast_glob::glob_match(&glob, &file)
+        || (!path::split(&glob).1.contains('*') && fast_glob::glob_match(glob + "/**", &file))
+}

@@ -1,0 +1,237 @@
+//! The entries of each folder, read once. Every look-up goes through them, so names are matched
+//! exactly on every platform and the overlay is seen everywhere.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use layerlint_syntax::{Language, Span};
+
+use super::overlay::Change;
+use super::{Dir, DirId, FileId, Location, Node, SourceFile, SourceTree};
+use crate::path;
+
+pub(super) struct Listing {
+    names: String,
+    /// Sorted by name.
+    entries: Box<[Entry]>,
+    /// The folder's `__init__.py`, or failing that its stub.
+    python_init: Option<Kind>,
+}
+
+struct Entry {
+    start: u32,
+    end: u32,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Node(Node),
+    Link(u32),
+}
+
+pub(super) struct Link {
+    location: Location,
+    dir: DirId,
+    /// What it leads to, and whether that is listed under a name of its own.
+    target: OnceLock<(Node, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum DiskKind {
+    Dir,
+    File,
+    Link,
+    Special,
+}
+
+impl From<fs::FileType> for DiskKind {
+    fn from(kind: fs::FileType) -> Self {
+        match () {
+            () if kind.is_file() => Self::File,
+            () if kind.is_dir() => Self::Dir,
+            () if kind.is_symlink() => Self::Link,
+            () => Self::Special,
+        }
+    }
+}
+
+struct DiskEntry {
+    name: String,
+    /// Only for a name that is not UTF-8.
+    raw_name: Option<OsString>,
+    kind: DiskKind,
+}
+
+impl Listing {
+    fn name(&self, entry: &Entry) -> &str {
+        &self.names[entry.start as usize..entry.end as usize]
+    }
+
+    fn from(&self, name: &str) -> &[Entry] {
+        let bytes = |entry: &Entry| &self.names.as_bytes()[entry.start as usize..entry.end as usize];
+        &self.entries[self.entries.partition_point(|entry| bytes(entry) < name.as_bytes())..]
+    }
+
+    fn get(&self, name: &str) -> Option<Kind> {
+        self.from(name).first().filter(|entry| self.name(entry) == name).map(|entry| entry.kind)
+    }
+}
+
+impl SourceTree {
+    pub fn child(&self, dir: DirId, name: &str) -> Option<Node> {
+        self.listing(dir).get(name).map(|kind| self.follow(kind).0)
+    }
+
+    pub fn has(&self, dir: DirId, name: &str) -> bool {
+        self.listing(dir).get(name).is_some()
+    }
+
+    /// The entries whose names start with `prefix`, in order, each with the rest of its name.
+    pub fn starting_with(&self, dir: DirId, prefix: &str) -> impl Iterator<Item = (&str, Node)> {
+        let listing = self.listing(dir);
+        listing
+            .from(prefix)
+            .iter()
+            .map_while(move |entry| Some((listing.name(entry).strip_prefix(prefix)?, self.follow(entry.kind).0)))
+    }
+
+    /// The entries in order, without links to what has a name of its own.
+    pub fn entries(&self, dir: DirId) -> impl Iterator<Item = (&str, Node)> {
+        let listing = self.listing(dir);
+        listing.entries.iter().filter_map(move |entry| match self.follow(entry.kind) {
+            (node, false) => Some((listing.name(entry), node)),
+            (_, true) => None,
+        })
+    }
+
+    pub(crate) fn python_init(&self, dir: DirId) -> Option<FileId> {
+        match self.follow(self.listing(dir).python_init?).0 {
+            Node::Source(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    fn listing(&self, id: DirId) -> &Listing {
+        self.dir(id).listing.get_or_init(|| self.list(id))
+    }
+
+    fn list(&self, id: DirId) -> Listing {
+        let dir = self.dir(id);
+        let changes = self.overlay.changes_in(&dir.location.path);
+        let mut found = read_dir(&self.disk_path(&dir.location)).unwrap_or_else(|error| {
+            if changes.is_empty() && dir.inner.is_none() && error.kind() != io::ErrorKind::NotFound {
+                self.record_unreadable(&dir.location.path, Span::FILE, error);
+            }
+            Vec::new()
+        });
+        if !changes.is_empty() {
+            found.retain(|entry| !changes.contains_key(entry.name.as_str()));
+            found.extend(changes.into_iter().filter_map(|(name, change)| {
+                let kind = match change {
+                    Change::File => DiskKind::File,
+                    Change::Folder => DiskKind::Dir,
+                    Change::Removed => return None,
+                };
+                Some(DiskEntry { name: name.to_owned(), raw_name: None, kind })
+            }));
+        }
+        found.sort_unstable_by(|a, b| (&a.name, &a.raw_name).cmp(&(&b.name, &b.raw_name)));
+
+        let mut names = String::with_capacity(found.iter().map(|entry| entry.name.len()).sum());
+        let entries = found.iter().map(|entry| {
+            let start = names.len() as u32;
+            names.push_str(&entry.name);
+            Entry { start, end: names.len() as u32, kind: self.register(id, entry) }
+        });
+        let mut listing = Listing { entries: entries.collect(), names, python_init: None };
+        listing.python_init = listing.get("__init__.py").or_else(|| listing.get("__init__.pyi"));
+        listing
+    }
+
+    fn register(&self, parent: DirId, entry: &DiskEntry) -> Kind {
+        let dir = self.dir(parent);
+        let location = || {
+            let raw_name =
+                entry.raw_name.as_deref().or_else(|| dir.location.disk.as_ref().map(|_| entry.name.as_ref()));
+            let disk = raw_name.map(|name| self.disk_path(&dir.location).join(name).into());
+            Location { path: path::join(&dir.location.path, &entry.name).into(), disk }
+        };
+        match (&dir.inner, entry.kind) {
+            (Some((name, inner)), _) if *name == entry.name => Kind::Node(Node::Dir(*inner)),
+            (_, DiskKind::Link) => {
+                Kind::Link(self.links.push(Link { location: location(), dir: parent, target: OnceLock::new() }) as u32)
+            }
+            (_, kind) => Kind::Node(self.add_node(parent, &entry.name, kind, dir.is_linked, location)),
+        }
+    }
+
+    fn add_node(
+        &self,
+        dir: DirId,
+        name: &str,
+        kind: DiskKind,
+        is_linked: bool,
+        location: impl FnOnce() -> Location,
+    ) -> Node {
+        if kind == DiskKind::Dir {
+            let (listing, inclusion) = Default::default();
+            let dir = Dir { location: location(), parent: Some(dir), inner: None, is_linked, listing, inclusion };
+            return Node::Dir(DirId(self.dirs.push(dir) as u32));
+        }
+        // Emacs locks and macOS resource forks borrow the name of a source file.
+        match Language::of(name).filter(|_| !name.starts_with(".#") && !name.starts_with("._")) {
+            Some(language) => {
+                let file = SourceFile { location: location(), dir, language, is_regular: kind == DiskKind::File };
+                Node::Source(FileId(self.files.push(file) as u32))
+            }
+            None => Node::Asset,
+        }
+    }
+
+    #[inline]
+    fn follow(&self, kind: Kind) -> (Node, bool) {
+        match kind {
+            Kind::Node(node) => (node, false),
+            Kind::Link(link) => {
+                *self.links[link as usize].target.get_or_init(|| self.link_target(&self.links[link as usize]))
+            }
+        }
+    }
+
+    /// A link within the root is another name for the real file. What lies outside has no other
+    /// name, so it is taken to be where the link is.
+    fn link_target(&self, link: &Link) -> (Node, bool) {
+        let name = path::split(&link.location.path).1;
+        let as_own = |kind| {
+            let location = || Location { path: link.location.path.clone(), disk: link.location.disk.clone() };
+            (self.add_node(link.dir, name, kind, true, location), false)
+        };
+        let Ok(real) = dunce::canonicalize(self.disk_path(&link.location)) else { return as_own(DiskKind::Special) };
+        let kind = fs::metadata(&real).map_or(DiskKind::Special, |metadata| metadata.file_type().into());
+        match real.strip_prefix(&self.root_path).map(|inside| self.lookup(Self::ROOT, &path::from_os(inside))) {
+            Ok(Some(Node::Asset)) => as_own(kind),
+            Ok(Some(node)) => (node, true),
+            Ok(None) => (Node::Asset, true),
+            // Following these could go round for ever.
+            Err(_) if kind == DiskKind::Dir && (self.dir(link.dir).is_linked || self.root_path.starts_with(&real)) => {
+                (Node::Asset, true)
+            }
+            Err(_) => as_own(kind),
+        }
+    }
+}
+
+fn read_dir(path: &Path) -> io::Result<Vec<DiskEntry>> {
+    let convert = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        let (name, raw_name) = match entry.file_name().into_string() {
+            Ok(name) => (name, None),
+            Err(raw) => (raw.to_string_lossy().into_owned(), Some(raw)),
+        };
+        Ok(DiskEntry { name, raw_name, kind: entry.file_type()?.into() })
+    };
+    fs::read_dir(path)?.map(convert).collect()
+}

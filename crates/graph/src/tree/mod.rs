@@ -1,0 +1,305 @@
+//! The files of a repository: the disk, with an overlay on top.
+
+mod inclusion;
+mod listing;
+mod overlay;
+mod tracked;
+mod walk;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use std::{fs, iter};
+
+use layerlint_syntax::{Language, Span};
+
+use crate::path;
+use listing::{Link, Listing};
+pub use overlay::Overlay;
+pub use walk::Walk;
+
+/// Larger files are refused rather than read.
+const MAX_FILE_BYTES: usize = 100 << 20;
+/// Outside git, these show that a folder above the root belongs to the same project.
+const PROJECT_MARKERS: [&str; 5] =
+    ["package.json", "pnpm-workspace.yaml", "tsconfig.json", "pyproject.toml", "setup.py"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DirId(u32);
+
+/// A source file. Ids follow the order of discovery, so sort by path wherever order shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(u32);
+
+impl From<DirId> for usize {
+    fn from(id: DirId) -> Self {
+        id.0 as Self
+    }
+}
+
+impl From<FileId> for usize {
+    fn from(id: FileId) -> Self {
+        id.0 as Self
+    }
+}
+
+/// What a name in a folder stands for, with links followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node {
+    Dir(DirId),
+    Source(FileId),
+    /// Any other file.
+    Asset,
+}
+
+/// A folder, manifest or ignore file that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unreadable {
+    pub path: String,
+    pub span: Span,
+    pub cause: String,
+}
+
+struct Location {
+    path: Box<str>,
+    /// Only where `path` cannot spell the name on disk.
+    disk: Option<Box<Path>>,
+}
+
+struct Dir {
+    location: Location,
+    parent: Option<DirId>,
+    /// Above the root, the name and id of the child that leads back down to it.
+    inner: Option<(String, DirId)>,
+    /// Reached through a link out of the root.
+    is_linked: bool,
+    listing: OnceLock<Listing>,
+    inclusion: OnceLock<inclusion::DirInclusion>,
+}
+
+struct SourceFile {
+    location: Location,
+    dir: DirId,
+    language: Language,
+    is_regular: bool,
+}
+
+/// Paths are relative to the root. Folders above it, up to the top of the repository, start with `..`.
+pub struct SourceTree {
+    root_path: PathBuf,
+    overlay: Overlay,
+    dirs: boxcar::Vec<Dir>,
+    files: boxcar::Vec<SourceFile>,
+    links: boxcar::Vec<Link>,
+    unreadable: Mutex<BTreeSet<Unreadable>>,
+}
+
+impl SourceTree {
+    pub const ROOT: DirId = DirId(0);
+
+    /// `root` must be a real, absolute path.
+    pub fn open(root: &Path, overlay: Overlay) -> Self {
+        let dirs = boxcar::Vec::new();
+        let height = height_of_top(root);
+        let names = iter::once(None).chain(root.ancestors().map(Path::file_name));
+        for (level, inner) in (0..=height as u32).zip(names) {
+            dirs.push(Dir {
+                location: Location { path: vec![".."; level as usize].join("/").into(), disk: None },
+                parent: (level < height as u32).then_some(DirId(level + 1)),
+                inner: inner.map(|name| (name.to_string_lossy().into_owned(), DirId(level - 1))),
+                is_linked: false,
+                listing: OnceLock::new(),
+                inclusion: OnceLock::new(),
+            });
+        }
+        let (files, links, unreadable) = Default::default();
+        Self { root_path: root.to_owned(), overlay, dirs, files, links, unreadable }
+    }
+
+    pub fn root_path(&self) -> &Path {
+        &self.root_path
+    }
+
+    fn dir(&self, id: DirId) -> &Dir {
+        &self.dirs[id.into()]
+    }
+
+    fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.into()]
+    }
+
+    pub fn path(&self, file: FileId) -> &str {
+        &self.file(file).location.path
+    }
+
+    pub fn dir_path(&self, dir: DirId) -> &str {
+        &self.dir(dir).location.path
+    }
+
+    pub fn dir_name(&self, dir: DirId) -> &str {
+        let from_above = self.parent(dir).and_then(|parent| self.dir(parent).inner.as_ref());
+        match from_above {
+            Some((name, inner)) if *inner == dir => name,
+            _ => path::split(self.dir_path(dir)).1,
+        }
+    }
+
+    pub fn language(&self, file: FileId) -> Language {
+        self.file(file).language
+    }
+
+    pub fn dir_of(&self, file: FileId) -> DirId {
+        self.file(file).dir
+    }
+
+    pub fn parent(&self, dir: DirId) -> Option<DirId> {
+        self.dir(dir).parent
+    }
+
+    /// The folder and those above it, nearest first.
+    pub fn ancestors(&self, dir: DirId) -> impl Iterator<Item = DirId> + Clone {
+        iter::successors(Some(dir), |&dir| self.parent(dir))
+    }
+
+    /// The path from `ancestor` down to `dir`, if it is one.
+    pub fn descent(&self, ancestor: DirId, dir: DirId) -> Option<String> {
+        let depth = self.ancestors(dir).position(|above| above == ancestor)?;
+        let mut names: Vec<_> = self.ancestors(dir).take(depth).map(|dir| self.dir_name(dir)).collect();
+        names.reverse();
+        Some(names.join("/"))
+    }
+
+    /// Follows a relative path, which may hold `.` and `..`.
+    pub fn lookup(&self, from: DirId, relative: &str) -> Option<Node> {
+        let (folder, name) = path::split(relative);
+        match name {
+            "" | "." | ".." => self.lookup_dir(from, relative).map(Node::Dir),
+            _ => self.child(self.lookup_dir(from, folder)?, name),
+        }
+    }
+
+    pub fn lookup_dir(&self, from: DirId, relative: &str) -> Option<DirId> {
+        relative.split('/').try_fold(from, |dir, segment| self.step(dir, segment))
+    }
+
+    fn step(&self, dir: DirId, segment: &str) -> Option<DirId> {
+        match segment {
+            "" | "." => Some(dir),
+            ".." => self.parent(dir),
+            _ => match self.child(dir, segment)? {
+                Node::Dir(child) => Some(child),
+                _ => None,
+            },
+        }
+    }
+
+    /// The real path that `relative` names, whether or not anything is there.
+    /// `None` if it is above the top of the repository.
+    pub fn place(&self, from: DirId, relative: &str) -> Option<String> {
+        let relative = path::normalize(relative);
+        let (mut dir, mut rest) = (from, relative.as_str());
+        while !rest.is_empty() {
+            let (segment, tail) = rest.split_once('/').unwrap_or((rest, ""));
+            match self.step(dir, segment) {
+                Some(next) => (dir, rest) = (next, tail),
+                None if segment == ".." => return None,
+                None => break,
+            }
+        }
+        Some(match self.child(dir, rest) {
+            Some(Node::Source(file)) => self.path(file).to_owned(),
+            _ => path::join(self.dir_path(dir), rest),
+        })
+    }
+
+    fn disk_path(&self, location: &Location) -> PathBuf {
+        location.disk.as_deref().map_or_else(|| self.root_path.join(&*location.path), Path::to_owned)
+    }
+
+    /// Lends the file's bytes from a buffer that the thread reuses.
+    pub fn with_source<T>(&self, file: FileId, reader: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        let file = self.file(file);
+        if let Some(bytes) = self.overlay.content(&file.location.path) {
+            return Ok(reader(bytes));
+        }
+        let disk_path = self.disk_path(&file.location);
+        if !file.is_regular {
+            return crate::state::read_regular(&disk_path).map(|bytes| reader(&bytes));
+        }
+        let mut buffer = BUFFER.take();
+        let length = read_into(&disk_path, &mut buffer)?;
+        let result = reader(&buffer[..length]);
+        BUFFER.set(buffer);
+        Ok(result)
+    }
+
+    /// `None` for a file that the overlay supplies.
+    pub(crate) fn metadata(&self, file: FileId) -> Option<fs::Metadata> {
+        let location = &self.file(file).location;
+        self.overlay.content(&location.path).is_none().then(|| fs::metadata(self.disk_path(location)).ok()).flatten()
+    }
+
+    /// The text of any file, by its root-relative path.
+    pub fn read_text(&self, path: &str) -> io::Result<String> {
+        let decode = |bytes: &[u8]| layerlint_syntax::decode(Language::of(path), bytes).into_owned();
+        let is_in_tree = self.place(Self::ROOT, path).is_some();
+        match (self.lookup(Self::ROOT, path), self.overlay.content(path)) {
+            (_, Some(bytes)) => Ok(decode(bytes)),
+            (Some(Node::Source(file)), _) => self.with_source(file, decode),
+            (None, _) if is_in_tree => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
+            _ => crate::state::read_regular(&self.root_path.join(path)).map(|bytes| decode(&bytes)),
+        }
+    }
+
+    /// The path and text of a manifest, if it is there. Failing to read it is recorded.
+    pub(crate) fn read_manifest(&self, dir: DirId, name: &str) -> Option<(String, String)> {
+        self.child(dir, name).filter(|node| !matches!(node, Node::Dir(_)))?;
+        let path = path::join(self.dir_path(dir), name);
+        let text = self.read_text(&path).map_err(|error| self.record_unreadable(&path, Span::FILE, error)).ok()?;
+        Some((path, text))
+    }
+
+    pub(crate) fn record_unreadable(&self, path: &str, span: Span, cause: impl ToString) {
+        let unreadable = Unreadable { path: path.to_owned(), span, cause: cause.to_string() };
+        self.unreadable.lock().expect("no holder panics").insert(unreadable);
+    }
+
+    /// What has been needed so far and could not be read, apart from source files.
+    pub fn unreadable(&self) -> Vec<Unreadable> {
+        self.unreadable.lock().expect("no holder panics").iter().cloned().collect()
+    }
+}
+
+/// Reads without asking for the size first, which would cost a system call for each file.
+fn read_into(path: &Path, buffer: &mut Vec<u8>) -> io::Result<usize> {
+    let mut file = fs::File::open(path)?;
+    let mut length = 0;
+    loop {
+        if length > MAX_FILE_BYTES {
+            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        if length == buffer.len() {
+            buffer.resize((length * 2).clamp(32 << 10, MAX_FILE_BYTES + 1), 0);
+        }
+        match file.read(&mut buffer[length..])? {
+            0 => return Ok(length),
+            read => length += read,
+        }
+    }
+}
+
+/// How many folders above the root belong to the same repository.
+fn height_of_top(root: &Path) -> usize {
+    let holds = |dir: &Path, name: &str| dir.join(name).exists();
+    let repository = root.ancestors().position(|dir| holds(dir, ".git")).unwrap_or_else(|| {
+        let marked =
+            root.ancestors().enumerate().skip(1).filter(|(_, dir)| PROJECT_MARKERS.iter().any(|name| holds(dir, name)));
+        marked.last().map_or(0, |(height, _)| height)
+    });
+    // A root inside a Python package imports itself through the folder above that package.
+    let package = root.ancestors().take_while(|dir| dir.parent().is_some() && holds(dir, "__init__.py")).count();
+    repository.max(package)
+}

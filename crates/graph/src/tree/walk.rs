@@ -1,0 +1,35 @@
+//! Lists everything that counts under a folder, in parallel.
+
+use rayon::prelude::*;
+
+use super::{DirId, FileId, Node, SourceTree};
+
+/// Both lists are in the order of a depth-first walk by name.
+#[derive(Default)]
+pub struct Walk {
+    pub dirs: Vec<DirId>,
+    pub files: Vec<FileId>,
+}
+
+impl SourceTree {
+    /// Goes into the folders that count and for which `enter` holds.
+    pub fn walk(&self, dir: DirId, enter: &(impl Fn(DirId) -> bool + Sync)) -> Walk {
+        if !enter(dir) || !self.includes_dir(dir) {
+            return Walk::default();
+        }
+        let mut walk = Walk { dirs: vec![dir], files: Vec::new() };
+        let mut children = Vec::new();
+        for (name, node) in self.entries(dir) {
+            match node {
+                Node::Dir(child) => children.push(child),
+                Node::Source(file) if self.includes_entry(dir, name) => walk.files.push(file),
+                _ => {}
+            }
+        }
+        for below in children.par_iter().map(|&child| self.walk(child, enter)).collect::<Vec<_>>() {
+            walk.dirs.extend(below.dirs);
+            walk.files.extend(below.files);
+        }
+        walk
+    }
+}
