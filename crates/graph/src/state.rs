@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub const FOLDER: &str = ".layerlint";
 
@@ -16,6 +17,30 @@ pub fn write(root: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
         write_atomically(&ignore_file, b"*\n")?;
     }
     write_atomically(&path, bytes).map(|()| path)
+}
+
+/// Stores text that is too long to show, and gives its root-relative path.
+///
+/// The name comes from the text, so that runs side by side do not overwrite each other's.
+pub fn spill(root: &Path, text: &str) -> io::Result<String> {
+    remove_old(root, "findings", Duration::from_secs(24 * 3600));
+    let name = format!("findings/{:08x}.txt", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32);
+    write(root, &name, text.as_bytes()).map(|_| format!("{FOLDER}/{name}"))
+}
+
+/// Deletes the files in one of the state's folders that have not been written for `age`.
+pub fn remove_old(root: &Path, folder: &str, age: Duration) {
+    let folder = root.join(FOLDER).join(folder);
+    // A repository can ship these as links, and what they lead to is not ours to delete.
+    if folder.is_symlink() || root.join(FOLDER).is_symlink() {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let written = entry.metadata().and_then(|metadata| metadata.modified());
+        if written.is_ok_and(|written| written.elapsed().is_ok_and(|elapsed| elapsed > age)) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Replaces a file in one step, keeping its permissions.

@@ -1,1 +1,63 @@
-fn main() {}
+//! The command line. It only translates between the user and the other crates.
+
+mod commands;
+mod progress;
+mod project;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use layerlint_rules::Error;
+
+use project::Project;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Enforces layer order and forbidden imports in Python and TypeScript repositories.
+#[derive(Parser)]
+#[command(version, after_help = "Exit codes: 0 no errors, 1 errors found, 2 could not check.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Checks the project, or only what involves the given paths
+    Check(commands::check::Arguments),
+    /// Prints the imports between files
+    Graph(commands::graph::Arguments),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passed = 0,
+    Failed = 1,
+    CouldNotCheck = 2,
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // A panic has printed its message by the time that it is caught.
+    ExitCode::from(std::panic::catch_unwind(|| run(command)).unwrap_or(Verdict::CouldNotCheck) as u8)
+}
+
+fn run(command: Command) -> Verdict {
+    match command {
+        Command::Check(arguments) => {
+            in_project(arguments.project(), |project| commands::check::run(&arguments, project))
+        }
+        Command::Graph(arguments) => {
+            in_project(arguments.project(), |project| commands::graph::run(&arguments, project))
+        }
+    }
+}
+
+fn in_project(project: Result<Project, Error>, command: impl FnOnce(&Project) -> Result<Verdict, Error>) -> Verdict {
+    match project {
+        Ok(project) => command(&project).unwrap_or_else(|error| terminal::fail(&error, &|path| project.locate(path))),
+        Err(error) => terminal::fail(&error, &str::to_owned),
+    }
+}

@@ -32,7 +32,10 @@ pub(super) struct DirInclusion {
 
 impl SourceTree {
     pub fn includes(&self, file: FileId) -> bool {
-        self.includes_entry(self.dir_of(file), path::split(self.path(file)).1)
+        *self
+            .file(file)
+            .is_included
+            .get_or_init(|| self.includes_entry(self.dir_of(file), path::split(self.path(file)).1))
     }
 
     /// Whether a file of this name in this folder counts, or would if it were there.

@@ -100,10 +100,17 @@ impl SourceTree {
 
     /// The entries in order, without links to what has a name of its own.
     pub fn entries(&self, dir: DirId) -> impl Iterator<Item = (&str, Node)> {
+        self.entries_starting_with(dir, "")
+    }
+
+    pub fn entries_starting_with(&self, dir: DirId, prefix: &str) -> impl Iterator<Item = (&str, Node)> {
         let listing = self.listing(dir);
-        listing.entries.iter().filter_map(move |entry| match self.follow(entry.kind) {
-            (node, false) => Some((listing.name(entry), node)),
-            (_, true) => None,
+        let entries = listing.from(prefix).iter().map(|entry| (listing.name(entry), entry.kind));
+        entries.take_while(move |(name, _)| name.starts_with(prefix)).filter_map(|(name, kind)| {
+            match self.follow(kind) {
+                (node, false) => Some((name, node)),
+                (_, true) => None,
+            }
         })
     }
 
@@ -184,7 +191,13 @@ impl SourceTree {
         // Emacs locks and macOS resource forks borrow the name of a source file.
         match Language::of(name).filter(|_| !name.starts_with(".#") && !name.starts_with("._")) {
             Some(language) => {
-                let file = SourceFile { location: location(), dir, language, is_regular: kind == DiskKind::File };
+                let file = SourceFile {
+                    location: location(),
+                    dir,
+                    language,
+                    is_regular: kind == DiskKind::File,
+                    is_included: OnceLock::new(),
+                };
                 Node::Source(FileId(self.files.push(file) as u32))
             }
             None => Node::Asset,

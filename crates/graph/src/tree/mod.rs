@@ -84,6 +84,7 @@ struct SourceFile {
     dir: DirId,
     language: Language,
     is_regular: bool,
+    is_included: OnceLock<bool>,
 }
 
 /// Paths are relative to the root. Folders above it, up to the top of the repository, start with `..`.

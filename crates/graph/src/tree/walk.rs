@@ -19,10 +19,10 @@ impl SourceTree {
         }
         let mut walk = Walk { dirs: vec![dir], files: Vec::new() };
         let mut children = Vec::new();
-        for (name, node) in self.entries(dir) {
+        for (_, node) in self.entries(dir) {
             match node {
                 Node::Dir(child) => children.push(child),
-                Node::Source(file) if self.includes_entry(dir, name) => walk.files.push(file),
+                Node::Source(file) if self.includes(file) => walk.files.push(file),
                 _ => {}
             }
         }

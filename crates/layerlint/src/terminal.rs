@@ -1,0 +1,41 @@
+//! Standard output and standard error.
+
+use std::io::{self, IsTerminal, Write};
+
+use layerlint_report::{Display, human, plain};
+use layerlint_rules::Error;
+
+use crate::Verdict;
+
+/// A closed pipe is the reader's choice, and must not change the verdict.
+pub fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One line on standard error.
+pub fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", plain(text));
+}
+
+pub fn fail(error: &Error, locate: &dyn Fn(&str) -> String) -> Verdict {
+    let _ = io::stderr().write_all(human::render_error(error, &display(&io::stderr(), locate)).as_bytes());
+    Verdict::CouldNotCheck
+}
+
+pub fn display<'a>(stream: &impl anstream::stream::RawStream, locate: &'a dyn Fn(&str) -> String) -> Display<'a> {
+    let is_terminal = stream.is_terminal();
+    let colour = is_terminal && anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never;
+    let width =
+        is_terminal.then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0).clamp(40, 120));
+    Display { colour, width, locate }
+}
+
+pub fn is_interactive() -> bool {
+    io::stderr().is_terminal()
+}

@@ -1,0 +1,74 @@
+//! The short form that goes into a coding agent's context.
+
+use layerlint_rules::{Finding, Outcome, count};
+
+use crate::fold::{Folded, fold};
+use crate::human::explain;
+use crate::text::{chain, clip, plain};
+use crate::{concise, summary};
+
+const MOST_FINDINGS: usize = 8;
+const MOST_LINES: usize = 25;
+const MOST_BYTES: usize = 4000;
+/// Room for the line that names the file with the rest.
+const LAST_LINE_BYTES: usize = 400;
+
+/// Stores the full list of findings, and gives the path to read it at.
+pub type Spill<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub fn render(outcome: &Outcome, spill: Spill) -> String {
+    let notes: Vec<_> = outcome.notes.iter().take(2).map(|note| format!("note: {note}")).collect();
+    render_between(&format!("layerlint: {}", summary(outcome)), &outcome.findings, &notes, spill)
+}
+
+/// The findings between a first line and closing lines, all within the format's limits.
+pub fn render_between(heading: &str, findings: &[Finding], closing: &[String], spill: Spill) -> String {
+    let line = |text: &str, most| format!("{}\n", clip(&plain(text), most));
+    let closing: String = closing.iter().map(|text| line(text, 400)).collect();
+    let mut out = line(heading, 300);
+    let mut entries = fold(findings);
+    entries.sort_by_key(|entry| entry.finding.severity);
+
+    let mut shown = 0;
+    for (index, entry) in entries.iter().enumerate().take(MOST_FINDINGS) {
+        let finding = entry.finding;
+        let is_same_rule =
+            |earlier: &Folded| (&earlier.finding.rule, &earlier.finding.order) == (&finding.rule, &finding.order);
+        let mut block = line(&headline(entry), 700);
+        if !entries[..index].iter().any(is_same_rule) {
+            let order = finding.order.as_deref().map(|order| format!("order: {}", explain(order)));
+            let context: Vec<_> =
+                order.into_iter().chain(finding.why.iter().map(|why| format!("why: {why}"))).collect();
+            if !context.is_empty() {
+                block += &line(&format!("  {}", context.join("; ")), 600);
+            }
+        }
+        block += &line(&format!("  fix: {}", finding.fix), 800);
+        let together = [&out, &block, &closing];
+        let lines: usize = together.iter().map(|text| text.lines().count()).sum();
+        if lines >= MOST_LINES || together.iter().map(|text| text.len()).sum::<usize>() + LAST_LINE_BYTES > MOST_BYTES {
+            break;
+        }
+        out += &block;
+        shown += 1;
+    }
+    if shown < entries.len() {
+        let rest = count(entries[shown..].iter().map(|entry| 1 + entry.others.len()).sum(), "more finding");
+        let text = match spill(&concise::render(findings, &str::to_owned)) {
+            Some(path) => format!("{rest} in {path}"),
+            None => format!("{rest}: run `layerlint check` to see them"),
+        };
+        out += &line(&text, LAST_LINE_BYTES - 1);
+    }
+    out + &closing
+}
+
+fn headline(entry: &Folded) -> String {
+    let Finding { rule, severity, path, span, message, .. } = entry.finding;
+    let mut text = format!("{} {path}:{} {rule}: {message}", severity.name().to_uppercase(), span.start.line);
+    if entry.finding.is_indirect() {
+        text += &format!(" ({})", chain(entry.finding));
+    }
+    entry.also(1).inspect(|also| text.extend(["; ", also]));
+    text
+}

@@ -1,0 +1,125 @@
+//! The formats for programs.
+
+use layerlint_graph::{FileId, Graph, Target};
+use layerlint_rules::{Finding, Hop, Kind, Outcome, Severity};
+use layerlint_syntax::ImportKind;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+const VERSION: u32 = 1;
+
+/// The output of `layerlint check --format json`. Paths are relative to the root.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "layerlint check output")]
+pub struct Report<'a> {
+    /// Changes only if a field is removed or changes its meaning.
+    version: u32,
+    findings: Vec<JsonFinding<'a>>,
+    /// What the reader should know besides the findings.
+    notes: &'a [String],
+    summary: Summary,
+}
+
+/// Lines and columns count from 1, columns count characters, and the end is just past the last one.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Finding")]
+struct JsonFinding<'a> {
+    rule: &'a str,
+    kind: Kind,
+    severity: Severity,
+    path: &'a str,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    message: &'a str,
+    /// The forbidden file or package.
+    target: Option<&'a str>,
+    /// The names of the layers, top first.
+    order: Option<&'a [Vec<String>]>,
+    /// Every importing file on the way; one entry if the import is direct.
+    chain: &'a [Hop],
+    why: Option<&'a str>,
+    fix: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Summary {
+    files: usize,
+    errors: usize,
+    warnings: usize,
+    /// The findings that are left out because they were known already.
+    baselined: usize,
+}
+
+impl<'a> From<&'a Finding> for JsonFinding<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        let Finding { rule, kind, severity, path, span, message, target, order, chain, why, fix, .. } = finding;
+        Self {
+            rule,
+            kind: *kind,
+            severity: *severity,
+            path,
+            line: span.start.line,
+            column: span.start.column,
+            end_line: span.end.line,
+            end_column: span.end.column,
+            message,
+            target: target.as_deref(),
+            order: order.as_deref().map(|order| &order.0[..]),
+            chain,
+            why: why.as_deref(),
+            fix,
+        }
+    }
+}
+
+pub fn render(outcome: &Outcome) -> String {
+    let (errors, warnings) = (outcome.count(Severity::Error), outcome.count(Severity::Warning));
+    let summary = Summary { files: outcome.files, errors, warnings, baselined: outcome.known.len() };
+    to_text(&Report {
+        version: VERSION,
+        findings: outcome.findings.iter().map(Into::into).collect(),
+        notes: &outcome.notes,
+        summary,
+    })
+}
+
+#[derive(Serialize)]
+struct FileGraph<'a> {
+    version: u32,
+    edges: Vec<FileEdge<'a>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct FileEdge<'a> {
+    from: &'a str,
+    to: &'a str,
+    line: u32,
+    kind: ImportKind,
+}
+
+/// The imports of source files that these files make.
+pub fn render_edges(graph: &Graph, files: &[FileId]) -> String {
+    let mut edges = Vec::new();
+    for &file in files {
+        for edge in graph.edges(file) {
+            if let Target::File(target) = edge.target {
+                let import = graph.import(file, edge);
+                edges.push(FileEdge {
+                    from: graph.tree.path(file),
+                    to: graph.tree.path(target),
+                    line: import.span.start.line,
+                    kind: import.kind,
+                });
+            }
+        }
+    }
+    edges.sort();
+    edges.dedup();
+    to_text(&FileGraph { version: VERSION, edges })
+}
+
+pub(crate) fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports are plain data") + "\n"
+}

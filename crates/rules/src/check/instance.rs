@@ -1,0 +1,196 @@
+//! A rule in one folder, and the graph as that rule sees it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use layerlint_graph::{Edge, FileId, Graph, Node, SourceTree};
+use layerlint_syntax::{ImportKind, Language, Span};
+use rustc_hash::FxHashSet;
+
+use super::Run;
+use crate::pattern::{Matcher, Patterns};
+use crate::rule::{Fill, Rule, Skip, Skips};
+use crate::{Config, Entry, EntryKind, Finding, Order};
+
+/// Why a rule leaves one import alone. Each is reported if it turns out not to be needed.
+#[derive(Clone, Copy)]
+pub enum Exemption {
+    Exception(usize),
+    Excuse(usize),
+}
+
+pub struct BoundException {
+    from: Matcher,
+    to: Matcher,
+    pub was_used: AtomicBool,
+}
+
+pub struct Instance<'a> {
+    pub run: &'a Run<'a>,
+    pub config: &'a Config,
+    pub rule: &'a Rule,
+    /// The config's root, or one match of `within`.
+    pub folder: String,
+    pub exceptions: Vec<BoundException>,
+    skips: Skips,
+}
+
+impl<'a> Instance<'a> {
+    pub fn new(run: &'a Run<'a>, config: &'a Config, rule: &'a Rule, folder: String) -> Self {
+        let mut instance =
+            Self { run, config, rule, folder, exceptions: Vec::new(), skips: rule.skip.unwrap_or(config.skip) };
+        let bind = |exception: &crate::rule::Exception| BoundException {
+            from: instance.bind(&exception.from),
+            to: instance.bind(&exception.to),
+            was_used: AtomicBool::new(false),
+        };
+        instance.exceptions = rule.except.iter().map(bind).collect();
+        instance
+    }
+
+    pub fn graph(&self) -> &'a Graph<'a> {
+        self.run.graph
+    }
+
+    pub fn tree(&self) -> &'a SourceTree {
+        self.run.graph.tree
+    }
+
+    pub fn bind(&self, patterns: &Patterns) -> Matcher {
+        Matcher::new(self.tree(), &patterns.0, &self.config.root, &self.folder)
+    }
+
+    /// Whether the rule looks at this file's imports.
+    pub fn reads(&self, file: FileId) -> bool {
+        self.config.has_file(self.tree(), file)
+            && !(self.skips.has(Skip::Test) && self.config.tests.covers(self.tree().path(file)))
+    }
+
+    /// The config's source files that any of the matchers covers, in the whole tree.
+    pub fn files(&self, matchers: &[&Matcher]) -> Vec<FileId> {
+        let tree = self.tree();
+        let mut files = Vec::new();
+        for matcher in matchers {
+            for found in matcher.matches(tree) {
+                let below = match found.node {
+                    Node::Source(file) => vec![file],
+                    Node::Dir(dir) => {
+                        tree.walk(dir, &|dir| !self.config.exclude.covers_all_of(tree.dir_path(dir))).files
+                    }
+                    Node::Asset => continue,
+                };
+                files.extend(below.into_iter().filter(|&file| matcher.covers(tree.path(file))));
+            }
+        }
+        let mut seen = FxHashSet::default();
+        files.retain(|&file| seen.insert(file) && self.config.has_file(tree, file));
+        files
+    }
+
+    /// The same, within the run's scope.
+    pub fn files_in_scope(&self, matchers: &[&Matcher]) -> Vec<FileId> {
+        if matchers.iter().all(|matcher| matcher.is_empty()) {
+            return Vec::new();
+        }
+        // With many instances, going through every file for each would take quadratic time.
+        if self.run.is_whole() && !self.rule.within.is_empty() {
+            return self.files(matchers);
+        }
+        let is_covered = |file| matchers.iter().any(|matcher| matcher.covers(self.tree().path(file)));
+        self.run
+            .selection
+            .files
+            .iter()
+            .copied()
+            .filter(|&file| is_covered(file) && self.config.has_file(self.tree(), file))
+            .collect()
+    }
+
+    /// Whether `skip` leaves this import out.
+    pub fn skips(&self, file: FileId, edge: &Edge) -> bool {
+        if self.skips == Skips::default() {
+            return false;
+        }
+        let (import, tree) = (self.graph().import(file, edge), self.tree());
+        let cannot_run = || {
+            import.kind == ImportKind::Type
+                || tree.language(file) == Language::Declarations
+                || tree.path(file).ends_with(".pyi")
+        };
+        (self.skips.has(Skip::Type) && cannot_run())
+            || (self.skips.has(Skip::Dynamic) && import.kind == ImportKind::Dynamic)
+            || (self.skips.has(Skip::Local) && self.graph().is_in_function(file, import))
+    }
+
+    pub fn exemption(&self, file: FileId, edge: &Edge) -> Option<Exemption> {
+        let graph = self.graph();
+        let exception = self.exceptions.iter().zip(&self.rule.except).position(|(bound, exception)| {
+            let allows_all = bound.to.is_empty() && exception.packages.is_empty();
+            (bound.from.is_empty() || bound.from.covers(graph.tree.path(file)))
+                && (allows_all
+                    || graph.target_path(edge).is_some_and(|target| bound.to.covers(target))
+                    || exception.packages.covering(graph, file, edge).is_some())
+        });
+        let excuse = || self.run.excuse(file, graph.import(file, edge).span, &self.rule.name);
+        exception.map(Exemption::Exception).or_else(|| excuse().map(Exemption::Excuse))
+    }
+
+    pub fn use_exemption(&self, file: FileId, exemption: Exemption) {
+        match exemption {
+            Exemption::Exception(index) => self.exceptions[index].was_used.store(true, Ordering::Relaxed),
+            Exemption::Excuse(index) => self.run.use_excuse(file, index, &self.rule.name),
+        }
+    }
+
+    /// For an import that breaks the rule: whether `skip`, `except` or a comment lets it pass.
+    pub fn lets_pass(&self, file: FileId, edge: &Edge) -> bool {
+        self.skips(file, edge)
+            || self.exemption(file, edge).inspect(|&exemption| self.use_exemption(file, exemption)).is_some()
+    }
+
+    pub fn entry(&self, kind: EntryKind, path: &str, target: &str, detail: &str) -> Entry {
+        let (root, rule) = (self.config.root.clone(), self.rule.name.clone());
+        Entry { root, rule, kind, path: path.to_owned(), target: target.to_owned(), detail: detail.to_owned() }
+    }
+
+    /// A finding of this rule, with no import in it yet.
+    pub fn finding(&self, identity: Entry, span: Span, message: String, fix: String) -> Finding {
+        Finding {
+            rule: self.rule.name.clone(),
+            kind: self.rule.kind,
+            severity: self.rule.severity,
+            path: identity.path.clone(),
+            span,
+            message,
+            target: None,
+            order: None,
+            chain: Vec::new(),
+            why: self.rule.why.clone(),
+            fix,
+            identity,
+        }
+    }
+
+    /// The rule's own `fix`, followed by `advice`.
+    pub fn fix_text(&self, fill: &Fill, advice: &str) -> String {
+        match self.rule.fix.as_ref().map(|fix| fix.fill(fill)) {
+            Some(own) if own.ends_with(['.', '!', '?', '。']) => format!("{own} {advice}"),
+            Some(own) => format!("{own}. {advice}"),
+            None => advice.to_owned(),
+        }
+    }
+
+    /// Reports a file as a whole. The rule's `fix` speaks of imports, so it is left out.
+    pub fn report_file(&self, path: &str, message: String, fix: String, order: Option<&Arc<Order>>) {
+        let finding = self.finding(self.entry(EntryKind::File, path, "", ""), Span::FILE, message, fix);
+        self.run.report(Finding { order: order.cloned(), ..finding });
+    }
+
+    /// Says something about the rule as a whole, which only a whole run can know.
+    pub fn note(&self, text: String) {
+        if self.run.is_whole() {
+            let place = if self.rule.within.is_empty() { String::new() } else { format!(" in {}", self.folder) };
+            self.run.results().outcome.notes.push(format!("{}{place}: {text}", self.rule.name));
+        }
+    }
+}

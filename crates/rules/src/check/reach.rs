@@ -1,0 +1,164 @@
+//! Finds the imports and chains that cross a rule's boundaries.
+
+use layerlint_graph::{Edge, FileId, Graph, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::chains::Chains;
+use super::{Breach, Instance, Wording};
+use crate::pattern::Matcher;
+
+/// A group of files or packages that a rule names, such as a layer.
+pub type Zone = usize;
+
+pub trait Boundaries {
+    /// `None` for a file that the rule does not name. Chains run only through those.
+    fn zone(&self, path: &str) -> Option<Zone>;
+
+    fn package_zone(&self, _: &Graph, _: FileId, _: &Edge) -> Option<Zone> {
+        None
+    }
+
+    /// The patterns of the files that may not reach one of these zones; with `None`, of all zones.
+    fn importers(&self, of: Option<&[Zone]>) -> Vec<&Matcher>;
+
+    fn forbids(&self, from: Zone, to: Zone) -> bool;
+
+    /// Whether the zone is forbidden anything.
+    fn is_restricted(&self, zone: Zone) -> bool;
+
+    /// False where only packages are forbidden, so that targets need no matching.
+    fn judges_paths(&self) -> bool {
+        true
+    }
+
+    fn follows_chains(&self) -> bool;
+
+    fn follows_chains_to(&self, _: Zone) -> bool {
+        true
+    }
+
+    /// Names a zone in a chain's identity.
+    fn label(&self, zone: Zone) -> &str;
+
+    fn word(&self, breach: &Breach) -> Wording;
+}
+
+/// Where one edge leads, as a rule sees it.
+pub struct Landing {
+    pub zone: Option<Zone>,
+    pub package: Option<Zone>,
+    /// The file, if a chain can go on through it.
+    pub onward: Option<FileId>,
+}
+
+impl Landing {
+    pub fn of(instance: &Instance, rule: &dyn Boundaries, file: FileId, edge: &Edge) -> Self {
+        let graph = instance.graph();
+        let zone = rule.judges_paths().then(|| graph.target_path(edge).and_then(|path| rule.zone(path))).flatten();
+        let onward = match edge.target {
+            Target::File(target) if zone.is_none() && rule.follows_chains() && instance.reads(target) => Some(target),
+            _ => None,
+        };
+        Self { zone, package: rule.package_zone(graph, file, edge), onward }
+    }
+}
+
+/// The first import of a chain.
+struct Departure<'a> {
+    file: FileId,
+    from: Zone,
+    edge: &'a Edge,
+    onward: FileId,
+}
+
+/// Reports every breach in scope. Gives the number of direct imports between each pair of zones.
+pub fn reach(instance: &Instance, rule: &dyn Boundaries) -> FxHashMap<(Zone, Zone), usize> {
+    let (graph, tree) = (instance.graph(), instance.tree());
+    let importers = importers(instance, rule);
+    graph.load(&importers);
+    let mut crossings = FxHashMap::default();
+    let mut departures = Vec::new();
+    for file in importers.into_iter().filter(|&file| instance.reads(file)) {
+        let Some(from) = rule.zone(tree.path(file)) else { continue };
+        let is_in_scope = instance.run.has_in_scope(tree.path(file));
+        for edge in graph.edges(file) {
+            let Landing { zone, package, onward } = Landing::of(instance, rule, file, edge);
+            let forbidden = |zone: Option<Zone>| zone.filter(|&to| is_in_scope && rule.forbids(from, to));
+            if let Some(to) = forbidden(zone).or(forbidden(package)) {
+                if instance.lets_pass(file, edge) {
+                    continue;
+                }
+                instance
+                    .run
+                    .report(Breach::new(instance, from, to, Some(to) != zone, vec![(file, edge)]).finding(rule));
+            }
+            if let Some(to) = zone.filter(|&to| to != from) {
+                *crossings.entry((from, to)).or_default() += 1;
+            }
+            departures.extend(onward.map(|onward| Departure { file, from, edge, onward }));
+        }
+    }
+    if !departures.is_empty() {
+        follow_chains(instance, rule, departures);
+    }
+    crossings
+}
+
+/// The files whose imports can give a finding in scope.
+fn importers(instance: &Instance, rule: &dyn Boundaries) -> Vec<FileId> {
+    let mut files = instance.files_in_scope(&rule.importers(None));
+    if instance.run.is_whole() || !rule.follows_chains() {
+        return files;
+    }
+    // Only if a file in scope leads to a zone can a chain from elsewhere run through it.
+    let is_unnamed = |&file: &FileId| rule.zone(instance.tree().path(file)).is_none() && instance.reads(file);
+    let reached =
+        Chains::explore(instance, rule, instance.run.selection.files.iter().copied().filter(is_unnamed)).zones();
+    let in_scope: FxHashSet<_> = files.iter().copied().collect();
+    let others = instance.files(&rule.importers(Some(&reached)));
+    files.extend(others.into_iter().filter(|file| !in_scope.contains(file)));
+    files
+}
+
+fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec<Departure>) {
+    let (run, tree) = (instance.run, instance.tree());
+    // A zone that may import everything, such as the top layer, starts no chain worth following.
+    departures
+        .retain(|departure| rule.is_restricted(departure.from) && !instance.skips(departure.file, departure.edge));
+    let chains = Chains::explore(instance, rule, departures.iter().map(|departure| departure.onward));
+    let mut reported = FxHashSet::default();
+    for to in chains.zones() {
+        let relevant: Vec<_> = departures.iter().filter(|departure| rule.forbids(departure.from, to)).collect();
+        if relevant.is_empty() {
+            continue;
+        }
+        let routes = chains.routes(to, |_| true);
+        chains.use_exemptions(to, &routes);
+        let new_routes =
+            (!run.known.is_empty()).then(|| chains.routes(to, |hop| !run.known.contains(&chains.entry(hop))));
+        let mut starts = Vec::new();
+        for departure in relevant.into_iter().filter(|departure| routes.contains_key(&departure.onward)) {
+            let Departure { file, from, edge, onward } = *departure;
+            if instance.lets_pass(file, edge) || !reported.insert((file, onward, rule.label(to))) {
+                continue;
+            }
+            starts.push(onward);
+            let breach = |routes| {
+                let (hops, is_package) = chains.route(routes, onward);
+                Breach::new(instance, from, to, is_package, [vec![(file, edge)], hops].concat())
+            };
+            let (mut shown, mut is_known) = (breach(&routes), false);
+            if run.known.contains(&shown.identity(rule)) {
+                match new_routes.as_ref().filter(|routes| routes.contains_key(&onward)) {
+                    Some(new_routes) => shown = breach(new_routes),
+                    None => is_known = true,
+                }
+            }
+            if shown.hops.iter().any(|&(file, _)| run.has_in_scope(tree.path(file))) {
+                run.report_as(shown.finding(rule), is_known);
+            }
+        }
+        let last_hops = chains.last_hops(to, starts);
+        run.results().outcome.last_hops.extend(last_hops);
+    }
+}

@@ -1,0 +1,55 @@
+//! The files and configs that a scope takes in.
+
+use std::sync::Arc;
+
+use layerlint_graph::{FileId, Node, SourceTree, path};
+use rustc_hash::FxHashSet;
+
+use super::Scope;
+use crate::{Config, Configs, Error};
+
+pub struct Selection {
+    /// Those that neither git nor a config leaves out.
+    pub files: Vec<FileId>,
+    /// Each comes after those above it.
+    pub configs: Vec<Arc<Config>>,
+}
+
+impl Selection {
+    pub fn new(tree: &SourceTree, configs: &Configs, scope: &Scope) -> Result<Self, Error> {
+        let whole = [String::new()];
+        let paths = match scope {
+            Scope::Whole => &whole[..],
+            Scope::Paths(paths) => paths,
+        };
+        // An inner config's `exclude` does not hide files from the rules of an outer one.
+        let outermost = |dir| configs.around(tree, dir).ok().and_then(<[_]>::first);
+        let enter = |dir| {
+            tree.parent(dir).and_then(outermost).is_none_or(|config| !config.exclude.covers_all_of(tree.dir_path(dir)))
+        };
+        let (mut files, mut dirs) = (Vec::new(), Vec::new());
+        for path in paths {
+            let mut above = std::iter::successors(Some(path.as_str()), |path| Some(path::split(path).0));
+            dirs.extend(above.find_map(|folder| tree.lookup_dir(SourceTree::ROOT, folder)));
+            match tree.lookup(SourceTree::ROOT, path) {
+                Some(Node::Source(file)) if tree.includes(file) => files.push(file),
+                Some(Node::Dir(dir)) => {
+                    let walk = tree.walk(dir, &enter);
+                    files.extend(walk.files);
+                    dirs.extend(walk.dirs);
+                }
+                _ => {}
+            }
+        }
+        let (mut selected, mut seen) = (Vec::new(), FxHashSet::default());
+        for dir in dirs {
+            selected.extend(configs.around(tree, dir)?.iter().filter(|config| seen.insert(config.dir)).cloned());
+        }
+        files.retain(|&file| outermost(tree.dir_of(file)).is_none_or(|config| config.has_file(tree, file)));
+        if paths.len() > 1 {
+            files.sort_by_key(|&file| tree.path(file));
+            files.dedup();
+        }
+        Ok(Self { files, configs: selected })
+    }
+}

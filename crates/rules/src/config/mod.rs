@@ -1,0 +1,114 @@
+//! The configs of a tree, each read once and checked before any rule sees it.
+
+mod file;
+mod list;
+mod load;
+mod root;
+
+use std::sync::Arc;
+
+use layerlint_graph::{DirId, FileId, HintSource, Hints, Slots, SourceTree, path};
+
+use crate::pattern::Matcher;
+use crate::rule::{Rule, Skips};
+use crate::{Error, Kind, Severity};
+pub(crate) use file::File;
+use file::{Level, Severities};
+pub(crate) use list::{List, Placed};
+pub use root::{Root, find_root};
+
+const OWN_FILE: &str = "layerlint.toml";
+const PYPROJECT: &str = "pyproject.toml";
+
+pub struct Config {
+    pub path: String,
+    /// The folder that its patterns are relative to.
+    pub root: String,
+    /// Its own file and those that it extends.
+    pub files: Vec<String>,
+    pub(crate) dir: DirId,
+    pub(crate) exclude: Matcher,
+    pub(crate) tests: Matcher,
+    pub(crate) skip: Skips,
+    pub(crate) rules: Vec<Rule>,
+    severities: Severities,
+    hints: Hints,
+}
+
+impl Config {
+    /// `None` if this built-in finding is switched off.
+    pub(crate) fn severity(&self, kind: Kind) -> Option<Severity> {
+        let (level, default) = match kind {
+            Kind::UnresolvedImport => (self.severities.unresolved_import, Level::Warning),
+            Kind::UnusedException => (self.severities.unused_exception, Level::Warning),
+            Kind::UnmatchedPattern => (self.severities.unmatched_pattern, Level::Error),
+            _ => (self.severities.unreadable_file, Level::Error),
+        };
+        level.unwrap_or(default).severity()
+    }
+
+    /// Whether this config's rules read the file.
+    pub(crate) fn has_file(&self, tree: &SourceTree, file: FileId) -> bool {
+        let path = tree.path(file);
+        path::below(&self.root, path).is_some() && !self.exclude.covers(path) && tree.includes(file)
+    }
+}
+
+type Found = Result<Vec<Arc<Config>>, Error>;
+
+/// The configs in and below the root of a tree.
+pub struct Configs {
+    /// The file in the root that `--config` named.
+    named: Option<String>,
+    by_dir: Slots<Found>,
+}
+
+impl Configs {
+    pub fn new(root: &Root) -> Self {
+        Self { named: root.named.clone(), by_dir: Slots::default() }
+    }
+
+    /// The configs whose rules apply in a folder, outermost first.
+    pub fn around(&self, tree: &SourceTree, dir: DirId) -> Result<&[Arc<Config>], Error> {
+        let found = self.by_dir.get_or_init(dir, || {
+            let folder = tree.dir_path(dir);
+            let mut configs = match tree.parent(dir) {
+                _ if folder == ".." || folder.starts_with("../") => return Ok(Vec::new()),
+                Some(parent) => self.around(tree, parent)?.to_vec(),
+                None => Vec::new(),
+            };
+            let may_hold_one = dir == SourceTree::ROOT || tree.has(dir, OWN_FILE) || tree.has(dir, PYPROJECT);
+            if may_hold_one
+                && tree.includes_dir(dir)
+                && !configs.iter().any(|outer| outer.exclude.covers_all_of(folder))
+            {
+                configs.extend(self.read(tree, dir)?.map(Arc::new));
+            }
+            Ok(configs)
+        });
+        found.as_deref().map_err(Error::clone)
+    }
+
+    fn read(&self, tree: &SourceTree, dir: DirId) -> Result<Option<Config>, Error> {
+        if let Some(name) = self.named.as_ref().filter(|_| dir == SourceTree::ROOT) {
+            return load::load(tree, dir, name)?
+                .ok_or_else(|| Error::new(format!("{name} has no [tool.layerlint]")))
+                .map(Some);
+        }
+        let read = |name| if tree.has(dir, name) { load::load(tree, dir, name) } else { Ok(None) };
+        match (read(OWN_FILE)?, read(PYPROJECT)?) {
+            (Some(own), Some(other)) if !own.files.contains(&other.path) && !other.files.contains(&own.path) => {
+                let help = "keep one, or have one extend the other";
+                Err(Error::new(format!("both {} and {} hold a config", own.path, other.path)).help(help))
+            }
+            (Some(own), Some(other)) if other.files.contains(&own.path) => Ok(Some(other)),
+            (own, other) => Ok(own.or(other)),
+        }
+    }
+}
+
+impl HintSource for Configs {
+    fn hints(&self, tree: &SourceTree, dir: DirId) -> Option<Hints> {
+        self.around(tree, dir).ok()?.last().filter(|config| config.dir == dir).map(|config| config.hints.clone())
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the folder that a run is rooted in.
+
+use std::path::{Path, PathBuf};
+
+use layerlint_graph::{Overlay, SourceTree, path, state};
+
+use super::{Configs, File, OWN_FILE, PYPROJECT};
+use crate::Error;
+
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// A real, absolute path.
+    pub path: PathBuf,
+    /// The root of the config nearest to the first place asked about.
+    pub nearest: PathBuf,
+    /// The config file, if the user named one.
+    pub named: Option<String>,
+}
+
+impl Root {
+    pub fn named(config: &Path) -> Result<Self, Error> {
+        let cannot_read = |error| Error::new(format!("cannot read {}: {error}", config.display()));
+        state::read_regular(config).map_err(cannot_read)?;
+        let folder = config.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let path = dunce::canonicalize(folder).map_err(cannot_read)?;
+        Ok(Self {
+            nearest: path.clone(),
+            path,
+            named: config.file_name().map(|name| name.to_string_lossy().into_owned()),
+        })
+    }
+
+    /// The root-relative form of a real, absolute path.
+    pub fn relative(&self, real: &Path) -> Option<String> {
+        real.strip_prefix(&self.path).ok().map(path::from_os)
+    }
+}
+
+/// The folder of the outermost config that applies to these places, which are real, absolute
+/// paths. Where they have none in common, it is the folder that holds them all.
+pub fn find_root(places: &[PathBuf], current: &Path) -> Root {
+    let mut roots: Vec<PathBuf> = Vec::new();
+    let mut nearest = None;
+    let mut folders: Vec<&Path> =
+        places.iter().map(|place| if place.is_dir() { place } else { place.parent().unwrap_or(place) }).collect();
+    folders.dedup();
+    for folder in folders {
+        if roots.iter().any(|root| folder.starts_with(root)) {
+            continue;
+        }
+        let configs = configs_above(folder, current);
+        nearest = nearest.or(configs.first().map(|&dir| dir.to_owned()));
+        // An outer config has no say in a project that it leaves out, such as an example.
+        let outermost =
+            configs.windows(2).find(|pair| !applies(pair[1], pair[0])).map(|pair| pair[0]).or(configs.last().copied());
+        let existing = || folder.ancestors().find(|dir| dir.is_dir());
+        roots.extend(outermost.or_else(existing).map(Path::to_owned));
+    }
+    let first = roots.first().map_or(current, PathBuf::as_path);
+    let path = first.ancestors().find(|dir| roots.iter().all(|root| root.starts_with(dir))).unwrap_or(first).to_owned();
+    Root { nearest: nearest.unwrap_or_else(|| path.clone()), path, named: None }
+}
+
+/// Nearest first. A repository with a config of its own stands alone, unless the user is above it.
+fn configs_above<'a>(folder: &'a Path, current: &Path) -> Vec<&'a Path> {
+    let mut found = Vec::new();
+    for dir in folder.ancestors() {
+        found.extend(holds_config(dir).then_some(dir));
+        let is_below_user = dir.starts_with(current) && dir != current;
+        if !found.is_empty() && !is_below_user && dir.join(".git").exists() {
+            break;
+        }
+    }
+    found
+}
+
+fn holds_config(dir: &Path) -> bool {
+    let has_table = |bytes: Vec<u8>| {
+        let text = layerlint_syntax::decode(None, &bytes).into_owned();
+        let is_mentioned = text.contains("tool.layerlint");
+        File::new(PYPROJECT, text).parse().map_or(is_mentioned, |table| table.is_some())
+    };
+    dir.join(OWN_FILE).symlink_metadata().is_ok() || state::read_regular(&dir.join(PYPROJECT)).is_ok_and(has_table)
+}
+
+/// Whether a run from `outer` would take in the config at `inner`. A broken config is not passed over.
+fn applies(outer: &Path, inner: &Path) -> bool {
+    let root = Root { path: outer.to_owned(), nearest: inner.to_owned(), named: None };
+    let (tree, configs) = (SourceTree::open(outer, Overlay::default()), Configs::new(&root));
+    root.relative(inner).and_then(|inner| tree.lookup_dir(SourceTree::ROOT, &inner)).is_some_and(|dir| {
+        configs.around(&tree, dir).map_or(true, |around| around.last().is_some_and(|config| config.dir == dir))
+    })
+}

@@ -1,0 +1,103 @@
+//! What the checker reports.
+
+use std::fmt;
+use std::sync::Arc;
+
+use layerlint_syntax::Span;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Entry;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Fails the check.
+    #[default]
+    Error,
+    /// Is shown, and the check passes.
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// The kind of rule, or the name of a built-in finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Layers,
+    Forbid,
+    UnmatchedPattern,
+    UnreadableFile,
+    UnresolvedImport,
+    UnusedException,
+}
+
+impl Kind {
+    pub const BUILT_IN: [Self; 4] =
+        [Self::UnmatchedPattern, Self::UnreadableFile, Self::UnresolvedImport, Self::UnusedException];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Layers => "layers",
+            Self::Forbid => "forbid",
+            Self::UnmatchedPattern => "unmatched-pattern",
+            Self::UnreadableFile => "unreadable-file",
+            Self::UnresolvedImport => "unresolved-import",
+            Self::UnusedException => "unused-exception",
+        }
+    }
+}
+
+/// The names of a rule's layers, top first. Names on one level stand side by side.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Order(pub Vec<Vec<String>>);
+
+impl fmt::Display for Order {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let levels: Vec<_> = self.0.iter().map(|level| level.join(" | ")).collect();
+        out.write_str(&levels.join(" > "))
+    }
+}
+
+/// One importing file of a chain.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+pub struct Hop {
+    pub path: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub rule: String,
+    pub kind: Kind,
+    pub severity: Severity,
+    pub path: String,
+    pub span: Span,
+    pub message: String,
+    /// The forbidden file or package, at the end of the chain.
+    pub target: Option<String>,
+    pub order: Option<Arc<Order>>,
+    /// Every importing file on the way: one for a direct import, none where no import is at fault.
+    pub chain: Vec<Hop>,
+    pub why: Option<String>,
+    pub fix: String,
+    pub identity: Entry,
+}
+
+impl Finding {
+    pub fn is_indirect(&self) -> bool {
+        self.chain.len() > 1
+    }
+
+    pub(crate) fn sort_key(&self) -> impl Ord + use<'_> {
+        (&self.path, self.span, &self.rule, &self.target, &self.identity, &self.message)
+    }
+}

@@ -1,0 +1,118 @@
+//! Patterns for packages, matched on the name as imported.
+
+use layerlint_graph::{Edge, FileId, Graph, Target};
+use layerlint_syntax::Language;
+
+use crate::pattern::{Segment, expand_braces};
+use crate::{Error, Origin};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    Any,
+    ThirdParty,
+    Standard,
+    /// Written with `node:`, so not a Python module of the same name.
+    Node,
+}
+
+#[derive(Clone, Debug)]
+pub struct PackagePattern {
+    pub text: String,
+    pub subtracts: bool,
+    source: Source,
+    /// The segments of each alternative, between slashes for JavaScript and dots for Python.
+    script: Vec<Vec<Segment>>,
+    python: Vec<Vec<Segment>>,
+}
+
+impl PackagePattern {
+    pub fn new(text: &str, origin: &Origin) -> Result<Self, Error> {
+        let body = text.strip_prefix('!').unwrap_or(text);
+        if body.is_empty() || body.starts_with(['.', '/']) || body.contains([' ', '=', '<', '>', '[']) {
+            let help = "name a package as it is imported, such as `sqlalchemy` or `next/server`; paths go in `to`";
+            return Err(origin.error(format!("`{text}` is not the name of a package")).help(help));
+        }
+        let (source, name) = match body.split_once(':') {
+            Some(("std", name)) => (Source::Standard, name),
+            Some(("node", name)) => (Source::Node, name),
+            _ => (if body.trim_matches('*').is_empty() { Source::ThirdParty } else { Source::Any }, body),
+        };
+        let names = expand_braces(name).map_err(|cause| origin.error(cause))?;
+        let script = names.iter().map(|name| name.split_terminator('/').map(Segment::new).collect()).collect();
+        // No module has a hyphen in its name, but its distribution often does.
+        let python = names.iter().map(|name| name.replace('-', "_").split('.').map(Segment::new).collect()).collect();
+        Ok(Self { text: text.to_owned(), subtracts: body.len() < text.len(), source, script, python })
+    }
+
+    /// With `member`, whether `from module import member` is covered. Without a member, `is_partial`
+    /// asks whether one could be.
+    fn covers(&self, import: &Imported, member: Option<&str>, is_partial: bool) -> bool {
+        let fits_source = match self.source {
+            Source::Any => true,
+            Source::ThirdParty => *import.target == Target::Package,
+            Source::Standard => *import.target == Target::Standard,
+            Source::Node => *import.target == Target::Standard && !import.is_python,
+        };
+        let (alternatives, separator) = if import.is_python { (&self.python, b'.') } else { (&self.script, b'/') };
+        fits_source
+            && alternatives.iter().any(|segments| {
+                let mut names = import.module.split(char::from(separator)).chain(member);
+                segments.iter().all(|segment| names.next().map_or(is_partial, |name| segment.matches(name)))
+            })
+    }
+}
+
+struct Imported<'a> {
+    module: &'a str,
+    is_python: bool,
+    target: &'a Target,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Packages(pub Vec<PackagePattern>);
+
+impl Packages {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The index of the first pattern that covers this import, unless another subtracts it.
+    pub fn covering(&self, graph: &Graph, file: FileId, edge: &Edge) -> Option<usize> {
+        if self.is_empty() {
+            return None;
+        }
+        let written = graph.specifier(file, edge);
+        if written.starts_with(['.', '/']) {
+            return None;
+        }
+        let is_python = graph.tree.language(file) == Language::Python;
+        let module = if is_python { written } else { script_module(written) };
+        let import = Imported { module, is_python, target: &edge.target };
+        if !self.0.iter().any(|pattern| pattern.covers(&import, None, is_python)) {
+            return None;
+        }
+        let covering = |member| {
+            let mut covering = self.0.iter().enumerate().filter(|(_, pattern)| pattern.covers(&import, member, false));
+            covering
+                .clone()
+                .all(|(_, pattern)| !pattern.subtracts)
+                .then(|| covering.next())
+                .flatten()
+                .map(|(index, _)| index)
+        };
+        match if is_python { graph.names(file, edge) } else { Vec::new() } {
+            members if members.is_empty() => covering(None),
+            members => members.into_iter().find_map(|member| covering(Some(member))),
+        }
+    }
+}
+
+/// A specifier without its scheme, version or query.
+fn script_module(written: &str) -> &str {
+    let module = written.split('?').next().unwrap_or(written);
+    match module.split_once(':') {
+        Some(("node", name)) => name,
+        Some(("npm" | "jsr", name)) => name.rfind('@').filter(|&at| at > 0).map_or(name, |version| &name[..version]),
+        _ => module,
+    }
+}

@@ -1,0 +1,41 @@
+//! Small pieces of English.
+
+/// `1 error`, `2 errors`.
+pub fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) => format!("{number} {noun}s"),
+    }
+}
+
+/// `` `a`, `b` and `c` ``, cut short if there are many.
+pub fn quoted_list<S: AsRef<str>>(items: &[S], conjunction: &str) -> String {
+    const MOST: usize = 4;
+    let shown = if items.len() > MOST { MOST - 1 } else { items.len() };
+    let mut quoted: Vec<_> = items[..shown].iter().map(|item| format!("`{}`", item.as_ref())).collect();
+    if shown < items.len() {
+        quoted.push(format!("{} more", items.len() - shown));
+    }
+    match quoted.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => quoted.concat(),
+    }
+}
+
+/// The candidate that `written` is most likely a slip for.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let edits = strsim::damerau_levenshtein(&written, &candidate);
+        let is_shortened = written.len().min(candidate.len()) > 2
+            && (candidate.starts_with(&written) || written.starts_with(&candidate));
+        (edits <= written.len().max(candidate.len()).div_ceil(3) || is_shortened).then_some(edits)
+    };
+    candidates
+        .into_iter()
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
+        .min()
+        .map(|(_, candidate)| candidate)
+}
