@@ -1,0 +1,3 @@
+//! Which file each import leads to.
+
+mod cases;
