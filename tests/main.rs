@@ -1,6 +1,8 @@
 //! Tests that run the real binary on tiny repositories.
 
+mod baseline;
 mod built_in;
+mod ci_formats;
 mod config;
 mod files;
 mod formats;
@@ -9,4 +11,6 @@ mod properties;
 mod resolution;
 mod rules;
 mod scope;
+mod since;
+mod staged;
 mod support;

@@ -14,6 +14,28 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_layerlint");
 
+/// One rule, with one old direct violation and one old chain.
+pub const WITH_DEBT: &str = r#"
+    --- layerlint.toml
+    [[layers]]
+    name = "app"
+    order = ["top", "low"]
+    --- top/a.py
+    A = 1
+    --- top/b.py
+    B = 2
+    --- hub.py
+    import top.a
+    --- plain.py
+    --- low/old.py
+    import top.a
+    first = 1
+    --- low/chained.py
+    import hub
+    --- low/clean.py
+    import plain
+"#;
+
 pub fn project_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
 }

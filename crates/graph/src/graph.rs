@@ -35,6 +35,10 @@ impl<'a> Graph<'a> {
         Self { may_cache, ..self }
     }
 
+    pub fn may_cache(&self) -> bool {
+        self.may_cache
+    }
+
     /// Counts the files read in `counter`.
     pub fn with_progress(self, counter: &'a AtomicUsize) -> Self {
         Self { progress: Some(counter), ..self }

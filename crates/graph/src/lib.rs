@@ -4,6 +4,7 @@
 
 mod cache;
 mod edge;
+pub mod git;
 mod graph;
 mod hints;
 pub mod path;

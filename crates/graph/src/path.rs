@@ -21,6 +21,19 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     (rest != ".." && !rest.starts_with("../")).then_some(rest)
 }
 
+/// The way from a folder below the root to a path.
+pub fn relative(folder: &str, path: &str) -> String {
+    let mut above = folder;
+    let mut climbs = String::new();
+    loop {
+        match below(above, path) {
+            Some(rest) => return climbs + rest,
+            None if above.is_empty() => return climbs + path,
+            None => (above, climbs) = (split(above).0, climbs + "../"),
+        }
+    }
+}
+
 /// Drops `.` segments, and each `..` that has a segment to cancel.
 pub fn normalize(path: &str) -> String {
     let mut segments = Vec::new();

@@ -55,7 +55,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// Reads a file, refusing a pipe or device, on which a read could wait for ever.
 pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
-    if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("it is not a regular file")) }
+    require_regular(path).and_then(|()| fs::read(path))
+}
+
+/// Refuses a pipe or device, on which a read could wait for ever.
+pub(crate) fn require_regular(path: &Path) -> io::Result<()> {
+    if fs::metadata(path)?.is_file() { Ok(()) } else { Err(io::Error::other("it is not a regular file")) }
 }

@@ -27,6 +27,10 @@ struct Cli {
 enum Command {
     /// Checks the project, or only what involves the given paths
     Check(commands::check::Arguments),
+    /// Records today's findings in layerlint.baseline, so that only new ones are reported
+    Baseline(commands::baseline::Arguments),
+    /// Prints the JSON Schema of the config or of the JSON output
+    Schema(commands::schema::Arguments),
     /// Prints the imports between files
     Graph(commands::graph::Arguments),
 }
@@ -48,6 +52,12 @@ fn run(command: Command) -> Verdict {
     match command {
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))
+        }
+        Command::Baseline(arguments) => {
+            in_project(arguments.project(), |project| commands::baseline::run(&arguments, project))
+        }
+        Command::Schema(arguments) => {
+            commands::schema::run(&arguments).unwrap_or_else(|error| terminal::fail(&error, &str::to_owned))
         }
         Command::Graph(arguments) => {
             in_project(arguments.project(), |project| commands::graph::run(&arguments, project))

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use layerlint_graph::{Graph, Overlay, SourceTree, path};
-use layerlint_rules::{Configs, Error, Root, Scope, find_root};
+use layerlint_graph::git::Repository;
+use layerlint_graph::{Overlay, SourceTree, path};
+use layerlint_rules::{Error, Root, Scope, View, Workspace, find_root};
 
 use crate::progress;
 
@@ -15,12 +16,6 @@ pub struct Project {
     way_to_root: String,
     /// The user's folder, if it is below the root.
     current: Option<String>,
-}
-
-/// A tree with its configs and graph.
-pub struct View {
-    pub graph: &'static Graph<'static>,
-    pub configs: &'static Configs,
 }
 
 impl Project {
@@ -63,11 +58,21 @@ impl Project {
     }
 
     /// The view is never freed: the process ends sooner without doing so.
-    pub fn view(&self, overlay: Overlay, may_cache: bool) -> View {
-        let tree = Box::leak(Box::new(SourceTree::open(&self.root.path, overlay)));
-        let configs = &*Box::leak(Box::new(Configs::new(&self.root)));
-        let graph = Graph::new(tree, configs).with_cache(may_cache).with_progress(&progress::FILES_READ);
-        View { graph: Box::leak(Box::new(graph)), configs }
+    pub fn view(&self, overlay: Overlay, may_cache: bool) -> &'static View<'static> {
+        let view = Box::leak(Box::new(Workspace::open(&self.root, overlay))).view().with_cache(may_cache);
+        Box::leak(Box::new(View { graph: view.graph.with_progress(&progress::FILES_READ), ..view }))
+    }
+
+    pub fn require_sources(&self, files: usize) -> Result<(), Error> {
+        let error = || Error::new(format!("no Python or TypeScript files found in {}", self.root.path.display()));
+        if files == 0 { Err(error().help("files that .gitignore or `exclude` leave out do not count")) } else { Ok(()) }
+    }
+
+    /// The way to the root from the top of its repository, or else from the user's folder.
+    pub fn way_from_top(&self) -> String {
+        let top = Repository::around(&self.root.path).ok();
+        top.and_then(|repository| self.root.path.strip_prefix(repository.top).ok().map(path::from_os))
+            .unwrap_or_else(|| self.way_to_root.clone())
     }
 
     /// A root-relative path as seen from the user's folder.

@@ -1,6 +1,6 @@
 //! The short form that goes into a coding agent's context.
 
-use layerlint_rules::{Finding, Outcome, count};
+use layerlint_rules::{Finding, Hidden, Outcome, count};
 
 use crate::fold::{Folded, fold};
 use crate::human::explain;
@@ -17,7 +17,18 @@ const LAST_LINE_BYTES: usize = 400;
 pub type Spill<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub fn render(outcome: &Outcome, spill: Spill) -> String {
-    let notes: Vec<_> = outcome.notes.iter().take(2).map(|note| format!("note: {note}")).collect();
+    let hidden = outcome.hidden.iter().map(|Hidden { finding, by }| {
+        format!(
+            "HIDDEN {}:{} {}: {} (by {})",
+            finding.path,
+            finding.span.start.line,
+            finding.rule,
+            finding.message,
+            by.describe()
+        )
+    });
+    let notes: Vec<_> =
+        hidden.take(3).chain(crate::notes(outcome).iter().take(2).map(|note| format!("note: {note}"))).collect();
     render_between(&format!("layerlint: {}", summary(outcome)), &outcome.findings, &notes, spill)
 }
 

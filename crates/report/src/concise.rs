@@ -2,10 +2,25 @@
 
 use std::fmt::Write;
 
-use layerlint_rules::Finding;
+use layerlint_rules::{Finding, Hidden};
 
 use crate::fold::fold;
 use crate::text::{chain, plain};
+
+/// One line for each finding that the change hid.
+pub fn render_hidden(hidden: &[Hidden], locate: &dyn Fn(&str) -> String) -> String {
+    let line = |Hidden { finding: Finding { rule, path, span, message, .. }, by }: &Hidden| {
+        let line = format!(
+            "{}:{}:{}: hidden: {rule}: {message}; hidden by {}",
+            locate(path),
+            span.start.line,
+            span.start.column,
+            by.describe()
+        );
+        format!("{}\n", plain(&line))
+    };
+    hidden.iter().map(line).collect()
+}
 
 pub fn render(findings: &[Finding], locate: &dyn Fn(&str) -> String) -> String {
     let (mut out, mut line) = (String::new(), String::new());

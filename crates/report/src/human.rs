@@ -25,7 +25,13 @@ pub fn render(outcome: &Outcome, display: &Display, read: &dyn Fn(&str) -> Optio
             );
         }
     }
-    for note in &outcome.notes {
+    if !outcome.hidden.is_empty() {
+        out += &format!(
+            "New, but not reported because of the change itself:\n{}\n",
+            crate::concise::render_hidden(&outcome.hidden, display.locate)
+        );
+    }
+    for note in &crate::notes(outcome) {
         out += &format!("note: {}\n", plain(note));
     }
     out += &summary(outcome);

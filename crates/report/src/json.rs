@@ -1,7 +1,8 @@
 //! The formats for programs.
 
 use layerlint_graph::{FileId, Graph, Target};
-use layerlint_rules::{Finding, Hop, Kind, Outcome, Severity};
+use layerlint_rules::change::Loosening;
+use layerlint_rules::{Finding, Hop, Kind, Outcome, Severity, baseline};
 use layerlint_syntax::ImportKind;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,12 +12,16 @@ const VERSION: u32 = 1;
 /// The output of `layerlint check --format json`. Paths are relative to the root.
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "layerlint check output")]
-pub struct Report<'a> {
+struct Report<'a> {
     /// Changes only if a field is removed or changes its meaning.
     version: u32,
     findings: Vec<JsonFinding<'a>>,
+    /// With `--since`, the new findings that the change keeps from being reported.
+    hidden: Vec<HiddenFinding<'a>>,
+    /// The baseline's entries that are fixed.
+    stale: Vec<StaleEntry<'a>>,
     /// What the reader should know besides the findings.
-    notes: &'a [String],
+    notes: Vec<String>,
     summary: Summary,
 }
 
@@ -44,11 +49,26 @@ struct JsonFinding<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct HiddenFinding<'a> {
+    hidden_by: Loosening,
+    #[serde(flatten)]
+    finding: JsonFinding<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StaleEntry<'a> {
+    rule: &'a str,
+    path: &'a str,
+    /// The line of the baseline.
+    entry: String,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Summary {
     files: usize,
     errors: usize,
     warnings: usize,
-    /// The findings that are left out because they were known already.
+    /// The findings that are left out because the baseline has them.
     baselined: usize,
 }
 
@@ -76,13 +96,36 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
 
 pub fn render(outcome: &Outcome) -> String {
     let (errors, warnings) = (outcome.count(Severity::Error), outcome.count(Severity::Warning));
-    let summary = Summary { files: outcome.files, errors, warnings, baselined: outcome.known.len() };
+    let summary = Summary { files: outcome.files, errors, warnings, baselined: outcome.baselined.len() };
+    let hidden =
+        outcome.hidden.iter().map(|hidden| HiddenFinding { hidden_by: hidden.by, finding: (&hidden.finding).into() });
+    let stale = outcome.stale.iter().map(|entry| StaleEntry {
+        rule: &entry.rule,
+        path: &entry.path,
+        entry: baseline::line(entry),
+    });
+    let findings = outcome.findings.iter().map(Into::into).collect();
     to_text(&Report {
         version: VERSION,
-        findings: outcome.findings.iter().map(Into::into).collect(),
-        notes: &outcome.notes,
+        findings,
+        hidden: hidden.collect(),
+        stale: stale.collect(),
+        notes: crate::notes(outcome),
         summary,
     })
+}
+
+pub fn config_schema() -> String {
+    to_text(&layerlint_rules::config_schema())
+}
+
+pub fn report_schema() -> String {
+    to_text(
+        &schemars::generate::SchemaSettings::draft07()
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<Report>(),
+    )
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,14 @@
 //! Turns findings into text. Judges nothing, and neither reads nor writes files.
 
 pub mod agent;
+mod annotation;
 pub mod concise;
 mod fold;
+pub mod github;
+pub mod gitlab;
 pub mod human;
 pub mod json;
+pub mod sarif;
 mod snippet;
 mod text;
 
@@ -30,8 +34,24 @@ pub fn summary(outcome: &Outcome) -> String {
         text += &format!(" and {}", count(warnings, "warning"));
     }
     text += &format!(" in {}", count(outcome.files, "file"));
-    if !outcome.known.is_empty() {
-        text += &format!(" ({} known already)", outcome.known.len());
-    }
-    text
+    let others = [
+        (outcome.baselined.len(), "baselined"),
+        (outcome.inherited.len(), "from before"),
+        (outcome.hidden.len(), "hidden by the change"),
+    ];
+    let others: Vec<_> =
+        others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
+    if others.is_empty() { text } else { format!("{text} ({})", others.join(", ")) }
+}
+
+/// What the reader should know besides the findings.
+pub fn notes(outcome: &Outcome) -> Vec<String> {
+    let stale = outcome.stale.first().map(|first| {
+        let (entries, more) = (
+            count(outcome.stale.len(), "stale baseline entry"),
+            if outcome.stale.len() > 1 { " and others" } else { "" },
+        );
+        format!("{entries}, now fixed ({} in {}{more}): run `layerlint baseline --prune`", first.rule, first.path)
+    });
+    outcome.notes.iter().cloned().chain(stale).collect()
 }

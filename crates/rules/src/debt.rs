@@ -28,5 +28,11 @@ pub struct Entry {
     pub detail: String,
 }
 
+/// A target as identities name it, so that `db.js` can become `db.ts` or `db/index.ts`.
+pub fn module_of(path: &str) -> &str {
+    let stem = layerlint_syntax::Language::split(path).map_or(path, |(stem, _)| stem);
+    stem.strip_suffix("/index").or_else(|| stem.strip_suffix("/__init__")).unwrap_or(stem)
+}
+
 /// Findings that are known already and so are not reported.
 pub type Debt = FxHashSet<Entry>;

@@ -44,6 +44,16 @@ impl Kind {
     pub const BUILT_IN: [Self; 4] =
         [Self::UnmatchedPattern, Self::UnreadableFile, Self::UnresolvedImport, Self::UnusedException];
 
+    /// Whether checking the path of such a finding may fail to give it.
+    pub(crate) fn needs_whole_run(self) -> bool {
+        self == Self::UnusedException
+    }
+
+    /// Whether such a finding can be new though its own identity is known.
+    pub(crate) fn has_supporting_entries(self) -> bool {
+        matches!(self, Self::Layers | Self::Forbid)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Layers => "layers",

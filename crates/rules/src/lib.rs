@@ -1,5 +1,7 @@
 //! The config and the one checker. Reads only through the graph, and prints nothing.
 
+pub mod baseline;
+pub mod change;
 mod check;
 mod config;
 mod debt;
@@ -9,11 +11,14 @@ mod package;
 mod pattern;
 mod rule;
 mod wording;
+mod workspace;
 
-pub use check::{Outcome, Scope, Selection, check};
-pub use config::{Config, Configs, Root, find_root};
+pub use change::Hidden;
+pub use check::{Options, Outcome, Scope, Selection, check, check_selection};
+pub use config::{Config, Configs, Root, config_schema, find_root};
 pub use debt::{Debt, Entry, EntryKind};
 pub use error::{Error, Origin};
 pub use finding::{Finding, Hop, Kind, Order, Severity};
 pub use layerlint_syntax::{Position, Span};
 pub use wording::count;
+pub use workspace::{View, Workspace};

@@ -6,8 +6,8 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use layerlint_syntax::Span;
 
-use super::tracked::Repository;
 use super::{DirId, FileId, SourceTree};
+use crate::git::index::Tracked;
 use crate::{path, state};
 
 const NEVER: [&str; 4] = [".git", "node_modules", "__pycache__", state::FOLDER];
@@ -27,7 +27,7 @@ pub(super) struct DirInclusion {
     status: Status,
     /// The `.gitignore` files that apply to the entries, outermost first, each with its folder.
     ignores: Vec<(DirId, Arc<Gitignore>)>,
-    repository: Option<(DirId, Arc<Repository>)>,
+    repository: Option<(DirId, Arc<Tracked>)>,
 }
 
 impl SourceTree {
@@ -67,11 +67,12 @@ impl SourceTree {
         if inclusion.status == Status::Out || NEVER.contains(&name) {
             return Status::Out;
         }
-        if inclusion.status == Status::In && !self.is_ignored(inclusion, dir, name, is_dir) {
+        let is_in_snapshot = self.overlay.snapshot.is_some() && self.has(dir, name);
+        if is_in_snapshot || (inclusion.status == Status::In && !self.is_ignored(inclusion, dir, name, is_dir)) {
             return Status::In;
         }
         let is_tracked = inclusion.repository.as_ref().is_some_and(|(top, repository)| {
-            repository.tracks(&self.path_from(*top, dir, name), is_dir).unwrap_or_else(|cause| {
+            repository.has(&self.path_from(*top, dir, name), is_dir).unwrap_or_else(|cause| {
                 self.record_unreadable(&path::join(self.dir_path(*top), ".git/index"), Span::FILE, cause);
                 false
             })
@@ -116,7 +117,7 @@ impl SourceTree {
                 }
             }
             if self.has(id, ".git") {
-                let repository = Repository::at(self.disk_path(&self.dir(id).location));
+                let repository = Tracked::at(self.disk_path(&self.dir(id).location));
                 inclusion = DirInclusion { repository: Some((id, Arc::new(repository))), ..DirInclusion::default() };
             }
             inclusion.ignores.extend(self.read_ignore_file(id).map(|ignore| (id, Arc::new(ignore))));

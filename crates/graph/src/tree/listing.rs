@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::{fs, io};
 
+use bstr::ByteSlice;
+use gix_index::entry::Mode;
 use layerlint_syntax::{Language, Span};
 
 use super::overlay::Change;
@@ -63,6 +65,15 @@ struct DiskEntry {
     /// Only for a name that is not UTF-8.
     raw_name: Option<OsString>,
     kind: DiskKind,
+}
+
+impl DiskEntry {
+    fn new(name: OsString, kind: DiskKind) -> Self {
+        match name.into_string() {
+            Ok(name) => Self { name, raw_name: None, kind },
+            Err(raw) => Self { name: raw.to_string_lossy().into_owned(), raw_name: Some(raw), kind },
+        }
+    }
 }
 
 impl Listing {
@@ -128,7 +139,7 @@ impl SourceTree {
     fn list(&self, id: DirId) -> Listing {
         let dir = self.dir(id);
         let changes = self.overlay.changes_in(&dir.location.path);
-        let mut found = read_dir(&self.disk_path(&dir.location)).unwrap_or_else(|error| {
+        let mut found = self.stored_entries(&dir.location).unwrap_or_else(|error| {
             if changes.is_empty() && dir.inner.is_none() && error.kind() != io::ErrorKind::NotFound {
                 self.record_unreadable(&dir.location.path, Span::FILE, error);
             }
@@ -146,6 +157,8 @@ impl SourceTree {
             }));
         }
         found.sort_unstable_by(|a, b| (&a.name, &a.raw_name).cmp(&(&b.name, &b.raw_name)));
+        // A snapshot has both an entry for a submodule and entries below it.
+        found.dedup_by(|a, b| a.kind == DiskKind::Dir && (&a.name, &a.raw_name) == (&b.name, &b.raw_name));
 
         let mut names = String::with_capacity(found.iter().map(|entry| entry.name.len()).sum());
         let entries = found.iter().map(|entry| {
@@ -156,6 +169,30 @@ impl SourceTree {
         let mut listing = Listing { entries: entries.collect(), names, python_init: None };
         listing.python_init = listing.get("__init__.py").or_else(|| listing.get("__init__.pyi"));
         listing
+    }
+
+    fn stored_entries(&self, location: &Location) -> io::Result<Vec<DiskEntry>> {
+        let Some((snapshot, mut prefix)) = self.in_snapshot(location) else {
+            return read_dir(&self.disk_path(location));
+        };
+        if !prefix.is_empty() {
+            prefix.push(b'/');
+        }
+        let mut children = snapshot.children(&prefix);
+        if children.iter().any(|(name, _)| name == b"package.json")
+            && self.disk_path(location).join("node_modules").is_dir()
+        {
+            children.push((b"node_modules", Mode::DIR));
+        }
+        let convert = |(name, mode): (&[u8], Mode)| {
+            let kind = match mode {
+                Mode::DIR => DiskKind::Dir,
+                Mode::SYMLINK => DiskKind::Link,
+                _ => DiskKind::File,
+            };
+            DiskEntry::new(name.to_os_str_lossy().into_owned(), kind)
+        };
+        Ok(children.into_iter().map(convert).collect())
     }
 
     fn register(&self, parent: DirId, entry: &DiskEntry) -> Kind {
@@ -238,13 +275,7 @@ impl SourceTree {
 }
 
 fn read_dir(path: &Path) -> io::Result<Vec<DiskEntry>> {
-    let convert = |entry: io::Result<fs::DirEntry>| {
-        let entry = entry?;
-        let (name, raw_name) = match entry.file_name().into_string() {
-            Ok(name) => (name, None),
-            Err(raw) => (raw.to_string_lossy().into_owned(), Some(raw)),
-        };
-        Ok(DiskEntry { name, raw_name, kind: entry.file_type()?.into() })
-    };
-    fs::read_dir(path)?.map(convert).collect()
+    fs::read_dir(path)?
+        .map(|entry| entry.and_then(|entry| Ok(DiskEntry::new(entry.file_name(), entry.file_type()?.into()))))
+        .collect()
 }

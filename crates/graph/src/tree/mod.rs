@@ -3,15 +3,13 @@
 mod inclusion;
 mod listing;
 mod overlay;
-mod tracked;
+mod read;
 mod walk;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::io::{self, Read};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
-use std::{fs, iter};
 
 use layerlint_syntax::{Language, Span};
 
@@ -20,8 +18,6 @@ use listing::{Link, Listing};
 pub use overlay::Overlay;
 pub use walk::Walk;
 
-/// Larger files are refused rather than read.
-const MAX_FILE_BYTES: usize = 100 << 20;
 /// Outside git, these show that a folder above the root belongs to the same project.
 const PROJECT_MARKERS: [&str; 5] =
     ["package.json", "pnpm-workspace.yaml", "tsconfig.json", "pyproject.toml", "setup.py"];
@@ -91,6 +87,8 @@ struct SourceFile {
 pub struct SourceTree {
     root_path: PathBuf,
     overlay: Overlay,
+    /// The way from the top of the overlay's snapshot to the root.
+    snapshot_prefix: String,
     dirs: boxcar::Vec<Dir>,
     files: boxcar::Vec<SourceFile>,
     links: boxcar::Vec<Link>,
@@ -116,11 +114,17 @@ impl SourceTree {
             });
         }
         let (files, links, unreadable) = Default::default();
-        Self { root_path: root.to_owned(), overlay, dirs, files, links, unreadable }
+        let below_top = overlay.snapshot.as_ref().and_then(|snapshot| root.strip_prefix(snapshot.top()).ok());
+        let snapshot_prefix = below_top.map(path::from_os).unwrap_or_default();
+        Self { root_path: root.to_owned(), overlay, snapshot_prefix, dirs, files, links, unreadable }
     }
 
     pub fn root_path(&self) -> &Path {
         &self.root_path
+    }
+
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
     }
 
     fn dir(&self, id: DirId) -> &Dir {
@@ -219,50 +223,6 @@ impl SourceTree {
         location.disk.as_deref().map_or_else(|| self.root_path.join(&*location.path), Path::to_owned)
     }
 
-    /// Lends the file's bytes from a buffer that the thread reuses.
-    pub fn with_source<T>(&self, file: FileId, reader: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
-        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        let file = self.file(file);
-        if let Some(bytes) = self.overlay.content(&file.location.path) {
-            return Ok(reader(bytes));
-        }
-        let disk_path = self.disk_path(&file.location);
-        if !file.is_regular {
-            return crate::state::read_regular(&disk_path).map(|bytes| reader(&bytes));
-        }
-        let mut buffer = BUFFER.take();
-        let length = read_into(&disk_path, &mut buffer)?;
-        let result = reader(&buffer[..length]);
-        BUFFER.set(buffer);
-        Ok(result)
-    }
-
-    /// `None` for a file that the overlay supplies.
-    pub(crate) fn metadata(&self, file: FileId) -> Option<fs::Metadata> {
-        let location = &self.file(file).location;
-        self.overlay.content(&location.path).is_none().then(|| fs::metadata(self.disk_path(location)).ok()).flatten()
-    }
-
-    /// The text of any file, by its root-relative path.
-    pub fn read_text(&self, path: &str) -> io::Result<String> {
-        let decode = |bytes: &[u8]| layerlint_syntax::decode(Language::of(path), bytes).into_owned();
-        let is_in_tree = self.place(Self::ROOT, path).is_some();
-        match (self.lookup(Self::ROOT, path), self.overlay.content(path)) {
-            (_, Some(bytes)) => Ok(decode(bytes)),
-            (Some(Node::Source(file)), _) => self.with_source(file, decode),
-            (None, _) if is_in_tree => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
-            _ => crate::state::read_regular(&self.root_path.join(path)).map(|bytes| decode(&bytes)),
-        }
-    }
-
-    /// The path and text of a manifest, if it is there. Failing to read it is recorded.
-    pub(crate) fn read_manifest(&self, dir: DirId, name: &str) -> Option<(String, String)> {
-        self.child(dir, name).filter(|node| !matches!(node, Node::Dir(_)))?;
-        let path = path::join(self.dir_path(dir), name);
-        let text = self.read_text(&path).map_err(|error| self.record_unreadable(&path, Span::FILE, error)).ok()?;
-        Some((path, text))
-    }
-
     pub(crate) fn record_unreadable(&self, path: &str, span: Span, cause: impl ToString) {
         let unreadable = Unreadable { path: path.to_owned(), span, cause: cause.to_string() };
         self.unreadable.lock().expect("no holder panics").insert(unreadable);
@@ -271,24 +231,6 @@ impl SourceTree {
     /// What has been needed so far and could not be read, apart from source files.
     pub fn unreadable(&self) -> Vec<Unreadable> {
         self.unreadable.lock().expect("no holder panics").iter().cloned().collect()
-    }
-}
-
-/// Reads without asking for the size first, which would cost a system call for each file.
-fn read_into(path: &Path, buffer: &mut Vec<u8>) -> io::Result<usize> {
-    let mut file = fs::File::open(path)?;
-    let mut length = 0;
-    loop {
-        if length > MAX_FILE_BYTES {
-            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
-        }
-        if length == buffer.len() {
-            buffer.resize((length * 2).clamp(32 << 10, MAX_FILE_BYTES + 1), 0);
-        }
-        match file.read(&mut buffer[length..])? {
-            0 => return Ok(length),
-            read => length += read,
-        }
     }
 }
 

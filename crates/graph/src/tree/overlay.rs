@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::git::Snapshot;
 use crate::path;
 
 /// Changes laid over the disk: an unsaved buffer, a proposed edit, an old revision.
 #[derive(Clone, Default)]
 pub struct Overlay {
+    /// Replaces the disk as a whole.
+    pub(super) snapshot: Option<Arc<Snapshot>>,
     /// By root-relative path; `None` is a deleted file.
     files: BTreeMap<String, Option<Arc<[u8]>>>,
 }
@@ -20,6 +23,14 @@ pub(super) enum Change {
 }
 
 impl Overlay {
+    pub fn of(snapshot: Snapshot) -> Self {
+        Self { snapshot: Some(Arc::new(snapshot)), ..Self::default() }
+    }
+
+    /// The paths that are written or removed.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
     pub fn write(&mut self, path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) {
         self.files.insert(path.into(), Some(bytes.into()));
     }

@@ -4,9 +4,11 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use layerlint_graph::{Overlay, SourceTree, state};
-use layerlint_report::{agent, concise, human, json, summary};
-use layerlint_rules::{Debt, Error, Outcome, Scope, Severity, check};
+use layerlint_graph::git::{Repository, Snapshot};
+use layerlint_graph::{Overlay, SourceTree, path, state};
+use layerlint_report::{agent, concise, github, gitlab, human, json, notes, sarif, summary};
+use layerlint_rules::change::{Revision, check_since};
+use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, check};
 
 use crate::project::Project;
 use crate::{Verdict, progress, terminal};
@@ -26,6 +28,12 @@ pub struct Arguments {
     /// Check standard input as if it were saved at this path
     #[arg(long, value_name = "PATH")]
     stdin_filename: Option<PathBuf>,
+    /// Check what git's index holds, config included, instead of the working tree
+    #[arg(long, conflicts_with = "stdin_filename")]
+    staged: bool,
+    /// Report only the findings that the merge base with REV did not have
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -38,6 +46,12 @@ enum Format {
     /// At most 25 lines, for a coding agent
     Agent,
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// GitLab's Code Quality report
+    Gitlab,
+    /// SARIF 2.1.0
+    Sarif,
 }
 
 impl Arguments {
@@ -50,6 +64,32 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    let view = project.view(overlay(arguments, project)?, !arguments.no_cache);
+    let scope = project.scope(view.tree());
+    let outcome = progress::during(|| judge(arguments, view, &scope)).map_err(|error| match error.origin {
+        None if arguments.staged && error.message.starts_with("no config") => {
+            error.help("--staged reads the config from the index: `git add` it")
+        }
+        _ => error,
+    })?;
+    let is_whole = matches!(scope, Scope::Whole);
+    if is_whole {
+        project.require_sources(outcome.files)?;
+    } else if outcome.files == 0 {
+        terminal::tell("note: the given paths hold no source file that is checked");
+    }
+    print(&outcome, arguments.format, project, view.tree())?;
+    view.graph.save_cache(is_whole && !arguments.staged);
+    Ok(if outcome.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
+}
+
+fn overlay(arguments: &Arguments, project: &Project) -> Result<Overlay, Error> {
+    if arguments.staged {
+        return Repository::around(&project.root.path)
+            .and_then(Snapshot::of_index)
+            .map(Overlay::of)
+            .map_err(Error::new);
+    }
     let mut overlay = Overlay::default();
     if arguments.stdin_filename.is_some() {
         let mut text = Vec::new();
@@ -60,37 +100,44 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
             SourceTree::open(&project.root.path, Overlay::default()).place(SourceTree::ROOT, project.first_path());
         overlay.write(real.unwrap_or_default(), text);
     }
-    let view = project.view(overlay, !arguments.no_cache);
-    let scope = project.scope(view.graph.tree);
-    let outcome = progress::during(|| check(view.graph, view.configs, &scope, &Debt::default()))?;
-    let is_whole = matches!(scope, Scope::Whole);
-    if outcome.files == 0 && is_whole {
-        let help = "files that .gitignore or `exclude` leave out do not count";
-        return Err(
-            Error::new(format!("no Python or TypeScript files found in {}", project.root.path.display())).help(help)
-        );
-    } else if outcome.files == 0 {
-        terminal::tell("note: the given paths hold no source file that is checked");
-    }
-    print(&outcome, arguments.format, project, view.graph.tree)?;
-    view.graph.save_cache(is_whole);
-    Ok(if outcome.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
+    Ok(overlay)
+}
+
+fn judge(arguments: &Arguments, view: &View, scope: &Scope) -> Result<Outcome, Error> {
+    let Some(revision) = &arguments.since else { return check(view, scope, Options::default()) };
+    let then = std::thread::scope(|threads| {
+        let then = threads.spawn(|| Revision::open(&view.workspace.root, revision));
+        // The tree is listed while git works.
+        let _ = Selection::new(view.tree(), view.configs(), scope);
+        then.join().expect("reading a revision does not panic")
+    })?;
+    let then = Box::leak(Box::new(Revision::with_rules(then, view.workspace)));
+    check_since(view, scope, Box::leak(Box::new(Revision::new(then, !arguments.no_cache))))
 }
 
 fn print(outcome: &Outcome, format: Format, project: &Project, tree: &SourceTree) -> Result<(), Error> {
     let locate = |path: &str| project.locate(path);
+    let from_top = || {
+        let way = project.way_from_top();
+        move |file: &str| path::normalize(&path::join(&way, file))
+    };
     terminal::print(&match format {
         Format::Human => {
             human::render(outcome, &terminal::display(&io::stdout(), &locate), &|path| tree.read_text(path).ok())
         }
-        Format::Concise => concise::render(&outcome.findings, &locate),
+        Format::Concise => {
+            concise::render(&outcome.findings, &locate) + &concise::render_hidden(&outcome.hidden, &locate)
+        }
+        Format::Github => github::render(outcome, &from_top()),
+        Format::Gitlab => gitlab::render(outcome, &from_top()),
+        Format::Sarif => sarif::render(outcome, &from_top()),
         Format::Agent => {
             agent::render(outcome, &|text| state::spill(&project.root.path, text).ok().map(|path| locate(&path)))
         }
         Format::Json => json::render(outcome),
     })?;
-    if matches!(format, Format::Concise) {
-        outcome.notes.iter().for_each(|note| terminal::tell(&format!("note: {note}")));
+    if matches!(format, Format::Concise | Format::Gitlab | Format::Sarif) {
+        notes(outcome).iter().for_each(|note| terminal::tell(&format!("note: {note}")));
         terminal::tell(&summary(outcome));
     }
     Ok(())

@@ -41,11 +41,9 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     let view = project.view(Overlay::default(), !arguments.no_cache);
-    let (graph, tree) = (view.graph, view.graph.tree);
-    let Selection { files, configs } = Selection::new(tree, view.configs, &project.scope(tree))?;
-    if files.is_empty() {
-        return Err(Error::new(format!("no Python or TypeScript files found in {}", project.root.path.display())));
-    }
+    let (graph, tree) = (&view.graph, view.tree());
+    let Selection { files, configs } = Selection::new(tree, view.configs(), &project.scope(tree))?;
+    project.require_sources(files.len())?;
     if !configs.is_empty() {
         graph.open_cache();
     }

@@ -1,4 +1,6 @@
 //! One module for each command.
 
+pub mod baseline;
 pub mod check;
 pub mod graph;
+pub mod schema;

@@ -131,13 +131,15 @@ pub fn report_files(run: &Run, is_covered: &dyn Fn(FileId) -> bool) -> Result<()
         }
         let Some(config) = run.configs.around(tree, tree.dir_of(file))?.last() else { continue };
         let (path, is_covered) = (tree.path(file), is_covered(file));
-        let is_excused = |kind: Kind, span| {
-            run.excuse(file, span, kind.name()).inspect(|&index| run.use_excuse(file, index, kind.name())).is_some()
+        let is_excused = |kind: Kind, span, specifier| {
+            run.excuse(file, span, specifier, kind.name())
+                .inspect(|&index| run.use_excuse(file, index, kind.name()))
+                .is_some()
         };
 
         for problem in problems.iter().filter(|_| is_covered || config.has_file(tree, file)) {
             let (message, fix, detail) = match problem.span {
-                Some(span) if is_excused(Kind::UnreadableFile, span) => continue,
+                Some(span) if is_excused(Kind::UnreadableFile, span, "") => continue,
                 Some(_) => (
                     format!("this import cannot be checked: {}", problem.cause),
                     "Finish or correct the statement.",
@@ -161,7 +163,7 @@ pub fn report_files(run: &Run, is_covered: &dyn Fn(FileId) -> bool) -> Result<()
         }
         for (edge, place, fault) in faults.into_iter().filter(|_| is_covered) {
             let (span, specifier) = (graph.import(file, edge).span, graph.specifier(file, edge));
-            if is_excused(Kind::UnresolvedImport, span) {
+            if is_excused(Kind::UnresolvedImport, span, specifier) {
                 continue;
             }
             let fix = match place.map(|place| nearest_sibling(tree, place)) {

@@ -131,7 +131,8 @@ impl<'a> Instance<'a> {
                     || graph.target_path(edge).is_some_and(|target| bound.to.covers(target))
                     || exception.packages.covering(graph, file, edge).is_some())
         });
-        let excuse = || self.run.excuse(file, graph.import(file, edge).span, &self.rule.name);
+        let excuse =
+            || self.run.excuse(file, graph.import(file, edge).span, graph.specifier(file, edge), &self.rule.name);
         exception.map(Exemption::Exception).or_else(|| excuse().map(Exemption::Excuse))
     }
 
@@ -150,7 +151,14 @@ impl<'a> Instance<'a> {
 
     pub fn entry(&self, kind: EntryKind, path: &str, target: &str, detail: &str) -> Entry {
         let (root, rule) = (self.config.root.clone(), self.rule.name.clone());
-        Entry { root, rule, kind, path: path.to_owned(), target: target.to_owned(), detail: detail.to_owned() }
+        Entry {
+            root,
+            rule,
+            kind,
+            path: path.to_owned(),
+            target: crate::debt::module_of(target).to_owned(),
+            detail: detail.to_owned(),
+        }
     }
 
     /// A finding of this rule, with no import in it yet.

@@ -9,10 +9,9 @@ mod run;
 mod selection;
 mod unused;
 
-use layerlint_graph::Graph;
 use rayon::prelude::*;
 
-use crate::{Configs, Debt, Entry, Error, Finding, Severity};
+use crate::{Debt, Entry, Error, Finding, Hidden, Kind, Severity, View, baseline};
 pub(crate) use breach::{Breach, Wording};
 pub(crate) use instance::Instance;
 pub(crate) use reach::{Boundaries, Zone, reach};
@@ -25,14 +24,30 @@ pub enum Scope {
     Paths(Vec<String>),
 }
 
+/// Whether to honour an ignore comment, given its file, its rule and the specifier that it is on.
+pub type Trust<'a> = &'a (dyn Fn(&str, &str, &str) -> bool + Sync);
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// The findings that were there before a change.
+    pub past: Option<&'a Debt>,
+    pub ignores_baseline: bool,
+    pub trusts_excuse: Option<Trust<'a>>,
+}
+
 #[derive(Default)]
 pub struct Outcome {
     /// Sorted by place.
     pub findings: Vec<Finding>,
-    /// The findings that were known already.
-    pub known: Vec<Finding>,
-    /// The last imports of the chains of both.
-    pub last_hops: Vec<Entry>,
+    pub baselined: Vec<Finding>,
+    /// The findings that were there before the change.
+    pub inherited: Vec<Finding>,
+    /// New findings that the change keeps from being reported.
+    pub hidden: Vec<Hidden>,
+    /// The last imports of chains, which are recorded beside the findings themselves.
+    pub supporting: Vec<Entry>,
+    /// The baseline's entries that are fixed.
+    pub stale: Vec<Entry>,
     /// The source files in scope.
     pub files: usize,
     /// What the reader should know besides the findings.
@@ -43,28 +58,29 @@ impl Outcome {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
+
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.baselined).chain(&self.inherited)
+    }
 }
 
-pub fn check(graph: &Graph, configs: &Configs, scope: &Scope, known: &Debt) -> Result<Outcome, Error> {
-    let mut selection = Selection::new(graph.tree, configs, scope)?;
-    selection
-        .files
-        .retain(|&file| configs.around(graph.tree, graph.tree.dir_of(file)).is_ok_and(|around| !around.is_empty()));
-    if selection.configs.is_empty() {
-        let help = "write a layerlint.toml at the root of the project, or name one with --config";
-        return Err(Error::new(format!("no config found in or above {}", graph.tree.root_path().display())).help(help));
-    }
+pub fn check(view: &View, scope: &Scope, options: Options) -> Result<Outcome, Error> {
+    check_selection(view, scope, &Selection::new(view.tree(), view.configs(), scope)?, options)
+}
+
+/// `selection` must be that of the scope.
+pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, options: Options) -> Result<Outcome, Error> {
+    let (graph, tree) = (&view.graph, view.tree());
+    require_rules(view, selection)?;
+    let with_baseline = selection.configs.iter().filter(|_| !options.ignores_baseline);
+    let baseline = with_baseline.map(|config| config.baseline(tree)).collect::<Result<Vec<_>, _>>()?.concat();
     let is_whole = matches!(scope, Scope::Whole);
-    let has_rules = |selection: &Selection| selection.configs.iter().any(|config| !config.rules.is_empty());
-    if !has_rules(&selection) && !has_rules(&Selection::new(graph.tree, configs, &Scope::Whole)?) {
-        return Err(Error::new(format!("{} has no rules, so there is nothing to check", selection.configs[0].path)));
-    }
     if is_whole {
         graph.open_cache();
     }
     graph.load(&selection.files);
 
-    let run = Run::new(graph, configs, scope, known, &selection);
+    let run = Run::new(view, scope, selection, &baseline, options);
     let instances: Vec<_> = selection.configs.iter().flat_map(|config| built_in::instantiate(&run, config)).collect();
     let judges: Vec<_> = instances.iter().map(|instance| (instance, instance.rule.body.bind(instance))).collect();
     if selection.files.len() > 200 {
@@ -78,5 +94,24 @@ pub fn check(graph: &Graph, configs: &Configs, scope: &Scope, known: &Debt) -> R
         unused::report(&run, &instances)?;
     }
     built_in::report_manifests(&run);
-    Ok(run.finish())
+
+    let mut outcome = run.finish();
+    if is_whole {
+        let is_incomplete = !tree.unreadable().is_empty()
+            || outcome.all_findings().any(|finding| finding.kind == Kind::UnmatchedPattern);
+        outcome.stale = baseline::stale(&baseline, &outcome, is_incomplete);
+    }
+    Ok(outcome)
+}
+
+fn require_rules(view: &View, selection: &Selection) -> Result<(), Error> {
+    let Some(first) = selection.configs.first() else {
+        let help = "write a layerlint.toml at the root of the project, or name one with --config";
+        return Err(Error::new(format!("no config found in or above {}", view.tree().root_path().display())).help(help));
+    };
+    let has_rules = |selection: &Selection| selection.configs.iter().any(|config| !config.rules.is_empty());
+    if !has_rules(selection) && !has_rules(&Selection::new(view.tree(), view.configs(), &Scope::Whole)?) {
+        return Err(Error::new(format!("{} has no rules, so there is nothing to check", first.path)));
+    }
+    Ok(())
 }

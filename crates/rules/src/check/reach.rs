@@ -134,8 +134,7 @@ fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec
         }
         let routes = chains.routes(to, |_| true);
         chains.use_exemptions(to, &routes);
-        let new_routes =
-            (!run.known.is_empty()).then(|| chains.routes(to, |hop| !run.known.contains(&chains.entry(hop))));
+        let new_routes = run.has_debt().then(|| chains.routes(to, |hop| !run.knows(&chains.entry(hop))));
         let mut starts = Vec::new();
         for departure in relevant.into_iter().filter(|departure| routes.contains_key(&departure.onward)) {
             let Departure { file, from, edge, onward } = *departure;
@@ -148,7 +147,7 @@ fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec
                 Breach::new(instance, from, to, is_package, [vec![(file, edge)], hops].concat())
             };
             let (mut shown, mut is_known) = (breach(&routes), false);
-            if run.known.contains(&shown.identity(rule)) {
+            if run.knows(&shown.identity(rule)) {
                 match new_routes.as_ref().filter(|routes| routes.contains_key(&onward)) {
                     Some(new_routes) => shown = breach(new_routes),
                     None => is_known = true,
@@ -159,6 +158,6 @@ fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec
             }
         }
         let last_hops = chains.last_hops(to, starts);
-        run.results().outcome.last_hops.extend(last_hops);
+        run.results().outcome.supporting.extend(last_hops);
     }
 }

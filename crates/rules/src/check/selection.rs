@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Scope;
 use crate::{Config, Configs, Error};
 
+#[derive(Default)]
 pub struct Selection {
     /// Those that neither git nor a config leaves out.
     pub files: Vec<FileId>,
@@ -45,7 +46,10 @@ impl Selection {
         for dir in dirs {
             selected.extend(configs.around(tree, dir)?.iter().filter(|config| seen.insert(config.dir)).cloned());
         }
-        files.retain(|&file| outermost(tree.dir_of(file)).is_none_or(|config| config.has_file(tree, file)));
+        // Beside projects that have configs, a file under none has nothing to be checked against.
+        files.retain(|&file| {
+            outermost(tree.dir_of(file)).map_or(selected.is_empty(), |config| config.has_file(tree, file))
+        });
         if paths.len() > 1 {
             files.sort_by_key(|&file| tree.path(file));
             files.dedup();

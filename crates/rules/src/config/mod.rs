@@ -20,6 +20,15 @@ pub use root::{Root, find_root};
 const OWN_FILE: &str = "layerlint.toml";
 const PYPROJECT: &str = "pyproject.toml";
 
+pub(crate) fn is_config_name(path: &str) -> bool {
+    path.ends_with(".toml") && matches!(path::split(path).1, OWN_FILE | PYPROJECT)
+}
+
+/// The JSON Schema of a config file.
+pub fn config_schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<file::Table>()
+}
+
 pub struct Config {
     pub path: String,
     /// The folder that its patterns are relative to.

@@ -1,0 +1,9 @@
+//! The index and old revisions as trees to check. Nothing here writes to the repository.
+
+pub(crate) mod index;
+mod repository;
+mod snapshot;
+
+pub use repository::Repository;
+pub use snapshot::Snapshot;
+pub(crate) use snapshot::Version;

@@ -1,0 +1,49 @@
+//! What the formats for CI services share.
+
+use std::collections::HashMap;
+
+use layerlint_rules::{Finding, Outcome, baseline, change::Loosening};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::human::explain;
+use crate::text::{chain, plain};
+
+pub struct Annotation<'a> {
+    pub finding: &'a Finding,
+    /// Set for a finding that does not fail the check only because the change hid it.
+    pub hidden_by: Option<Loosening>,
+    /// The same from run to run while the finding stays, wherever its line moves.
+    pub fingerprint: String,
+}
+
+pub fn annotations(outcome: &Outcome) -> Vec<Annotation<'_>> {
+    let reported = outcome.findings.iter().map(|finding| (finding, None));
+    let mut repeats = HashMap::new();
+    let annotate = |(finding, hidden_by): (&'_ Finding, _)| {
+        // A file may import the same thing twice, and services drop a repeated fingerprint.
+        let identity = format!("{}\n{}", finding.identity.root, baseline::line(&finding.identity));
+        let repeat: &mut usize = repeats.entry(identity.clone()).or_default();
+        *repeat += 1;
+        (hidden_by, format!("{:032x}", xxh3_128(format!("{identity}\n{repeat}").as_bytes())))
+    };
+    let all: Vec<_> = reported.chain(outcome.hidden.iter().map(|hidden| (&hidden.finding, Some(hidden.by)))).collect();
+    let details = all.iter().copied().map(annotate);
+    all.iter()
+        .zip(details)
+        .map(|(&(finding, _), (hidden_by, fingerprint))| Annotation { finding, hidden_by, fingerprint })
+        .collect()
+}
+
+/// The message, and then each detail as `label: text`.
+pub fn lines(finding: &Finding, hidden_by: Option<Loosening>) -> Vec<String> {
+    let lines = [
+        Some(
+            hidden_by.map_or(finding.message.clone(), |by| format!("hidden by {}: {}", by.describe(), finding.message)),
+        ),
+        finding.is_indirect().then(|| format!("chain: {}", chain(finding))),
+        finding.order.as_deref().map(|order| format!("order: {}", explain(order))),
+        finding.why.as_ref().map(|why| format!("why: {why}")),
+        Some(format!("fix: {}", finding.fix)),
+    ];
+    lines.into_iter().flatten().map(|line| plain(&line).into_owned()).collect()
+}

@@ -1,0 +1,21 @@
+//! GitLab's Code Quality report.
+
+use layerlint_rules::{Outcome, Severity};
+use serde_json::{Value, json};
+
+use crate::annotation::{Annotation, annotations, lines};
+use crate::json::to_text;
+
+/// `locate` gives a path from the top of the repository.
+pub fn render(outcome: &Outcome, locate: &dyn Fn(&str) -> String) -> String {
+    let issue = |Annotation { finding, hidden_by, fingerprint }| {
+        json!({
+            "description": lines(finding, hidden_by).join("; "),
+            "check_name": finding.rule,
+            "fingerprint": fingerprint,
+            "severity": if hidden_by.is_none() && finding.severity == Severity::Error { "major" } else { "minor" },
+            "location": { "path": locate(&finding.path), "lines": { "begin": finding.span.start.line, "end": finding.span.end.line } },
+        })
+    };
+    to_text(&annotations(outcome).into_iter().map(issue).collect::<Value>())
+}

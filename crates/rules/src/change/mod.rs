@@ -1,0 +1,280 @@
+//! Judges what a change brought: its new findings, and those that it hid.
+
+mod renames;
+mod revision;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use layerlint_graph::{Node, SourceTree};
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::check::{Options, Selection, check_selection};
+use crate::{Debt, Error, Finding, Kind, Outcome, Scope, View, Workspace};
+pub use renames::{Renames, Sketch};
+pub use revision::Revision;
+
+/// The rule that an ignore comment names, and the specifier of the import that it is on.
+pub type Excused = BTreeSet<(String, String)>;
+
+/// The project before a change. Paths are as they were then.
+pub trait Past: Sync {
+    /// The identity of each finding, baselined or not; at least of those in the scope.
+    fn debt(&self, scope: &Scope) -> Debt;
+
+    /// The text of each file that set the rules: configs, what they extend, and baselines.
+    fn rule_files(&self) -> &BTreeMap<String, String>;
+
+    /// Other files that decided what was checked, where they may have changed. `None` if absent.
+    fn ignore_files(&self, _now: &Selection, _: &SourceTree) -> Vec<(String, Option<&str>)> {
+        Vec::new()
+    }
+
+    fn excused(&self, path: &str) -> Excused;
+
+    /// Whether the file was there.
+    fn had(&self, path: &str) -> bool;
+
+    /// The source files that are no longer there.
+    fn gone(&self, now: &SourceTree) -> Vec<(String, Sketch)>;
+}
+
+/// What a change did that keeps a new finding from being reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Loosening {
+    Config,
+    Baseline,
+    IgnoreComment,
+    Gitignore,
+}
+
+impl Loosening {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Config => "a change to the config",
+            Self::Baseline => "a new baseline entry",
+            Self::IgnoreComment => "a new ignore comment",
+            Self::Gitignore => "a change to .gitignore",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hidden {
+    pub finding: Finding,
+    pub by: Loosening,
+}
+
+/// The ignore comments of one file.
+pub fn excused(view: &View, path: &str) -> Excused {
+    let Some(Node::Source(file)) = view.tree().lookup(SourceTree::ROOT, path) else { return Excused::new() };
+    let facts = view.graph.facts(file);
+    let mut excused = Excused::new();
+    for excuse in facts.excuses.iter().filter(|excuse| excuse.has_reason) {
+        let first = facts.imports.partition_point(|import| import.span.end.line < excuse.line);
+        let imports = facts.imports[first..].iter().take_while(|import| import.span.start.line <= excuse.line);
+        let on_broken_import =
+            facts.problems.iter().any(|problem| problem.span.is_some_and(|span| span.start.line == excuse.line));
+        for specifier in imports.map(|import| facts.specifier(import)).chain(on_broken_import.then_some("")) {
+            excused.extend(excuse.rules.iter().map(|rule| (rule.clone(), specifier.to_owned())));
+        }
+    }
+    excused
+}
+
+/// The text of each file that sets the rules for a selection.
+pub fn rule_files(tree: &SourceTree, selection: &Selection) -> BTreeMap<String, String> {
+    let paths =
+        selection.configs.iter().flat_map(|config| config.files.iter().cloned().chain([config.baseline_path()]));
+    paths.filter_map(|path| Some((path.clone(), tree.read_text(&path).ok()?))).collect()
+}
+
+/// The findings that the past did not have, by today's rules, with those that the change hid.
+pub fn check_since(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome, Error> {
+    let change = Change::new(now, scope, past);
+    let mut outcome = change.by_todays_rules()?;
+    match change.by_former_rules() {
+        Ok(strict) => outcome.hidden = change.hidden(&outcome, strict.unwrap_or_default().findings),
+        Err(error) => outcome.notes.push(unusable_former_rules(&error)),
+    }
+    Ok(outcome)
+}
+
+/// The findings that the past did not have, by its own rules. Those that today's rules would
+/// not report are under `hidden`; a rule that has been tightened since adds none.
+pub fn check_as_before(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome, Error> {
+    let change = Change::new(now, scope, past);
+    let mut strict = match change.by_former_rules() {
+        Ok(Some(strict)) => strict,
+        Ok(None) => return change.by_todays_rules(),
+        Err(error) => {
+            return change
+                .by_todays_rules()
+                .map(|today| Outcome { notes: vec![unusable_former_rules(&error)], ..today });
+        }
+    };
+    // Today's rules may be gone or broken, and then they report nothing.
+    let today = change.by_todays_rules();
+    let hidden = change.hidden(today.as_ref().unwrap_or(&Outcome::default()), strict.findings.clone());
+    strict.findings.retain(|finding| hidden.iter().all(|hidden| hidden.finding != *finding));
+    strict.notes.extend(today.err().map(|error| format!("the config as it is now cannot be used: {error}")));
+    Ok(Outcome { hidden, ..strict })
+}
+
+fn unusable_former_rules(error: &Error) -> String {
+    format!("findings that the change hid cannot be listed, since the former config no longer fits: {error}")
+}
+
+struct Change<'a> {
+    now: &'a View<'a>,
+    scope: &'a Scope,
+    past: &'a dyn Past,
+    selection: Result<Selection, Error>,
+    renames: std::sync::OnceLock<Renames>,
+}
+
+impl<'a> Change<'a> {
+    fn new(now: &'a View<'a>, scope: &'a Scope, past: &'a dyn Past) -> Self {
+        Self {
+            now,
+            scope,
+            past,
+            selection: Selection::new(now.tree(), now.configs(), scope),
+            renames: Default::default(),
+        }
+    }
+
+    fn renames(&self) -> &Renames {
+        self.renames.get_or_init(|| Renames::find(self.now, self.past))
+    }
+
+    fn by_todays_rules(&self) -> Result<Outcome, Error> {
+        self.new_findings(self.now, self.selection.as_ref().map_err(Error::clone)?, Options::default())
+    }
+
+    /// `None` if the change left the rules as they were.
+    fn by_former_rules(&self) -> Result<Option<Outcome>, Error> {
+        let (tree, former) = (self.now.tree(), self.past.rule_files());
+        if former.is_empty() {
+            return Ok(None);
+        }
+        let nothing = Selection::default();
+        let selection = self.selection.as_ref().unwrap_or(&nothing);
+        let mut overlay = tree.overlay().clone();
+        let mut is_changed = self.selection.is_err();
+        let added =
+            rule_files(tree, selection).into_keys().filter(|path| !former.contains_key(path)).map(|path| (path, None));
+        let restored = former.iter().map(|(path, text)| (path.clone(), Some(text.as_str())));
+        for (path, text) in added.chain(restored).chain(self.past.ignore_files(selection, tree)) {
+            let current = tree.read_text(&path).ok();
+            is_changed |= current.as_deref() != text;
+            match (text, current) {
+                (Some(text), _) => overlay.write(path, text.as_bytes()),
+                // It is needed for more than the rules that were added to it.
+                (None, Some(current)) if path.ends_with("pyproject.toml") => {
+                    overlay.write(path, current.replace("tool.layerlint", "tool.absent").into_bytes());
+                }
+                (None, _) => overlay.remove(path),
+            }
+        }
+        self.now.graph.load(&selection.files);
+        let has_new_excuse = |&file: &_| {
+            let path = tree.path(file);
+            !self.now.graph.facts(file).excuses.is_empty()
+                && excused(self.now, path).iter().any(|(rule, specifier)| !self.was_excused(path, rule, specifier))
+        };
+        if !is_changed && !selection.files.iter().any(has_new_excuse) {
+            return Ok(None);
+        }
+        let workspace = Workspace::open(&self.now.workspace.root, overlay);
+        let view = workspace.view().with_cache(self.now.graph.may_cache());
+        let selection = Selection::new(view.tree(), view.configs(), self.scope)?;
+        // Worked out here, since the rules ask from threads that must not start more.
+        self.renames();
+        let trusts = |path: &str, rule: &str, specifier: &str| self.was_excused(path, rule, specifier);
+        let mut outcome =
+            self.new_findings(&view, &selection, Options { trusts_excuse: Some(&trusts), ..Options::default() })?;
+        outcome.findings.retain(|finding| finding.kind != Kind::UnusedException);
+        Ok(Some(outcome))
+    }
+
+    fn was_excused(&self, path: &str, rule: &str, specifier: &str) -> bool {
+        // Moving a file changes its relative specifiers, but not their ends.
+        let end = |specifier: &str| specifier.trim_start_matches(['.', '/']).to_owned();
+        let former = if self.past.had(path) { path } else { self.renames().former(path) };
+        self.past
+            .excused(former)
+            .iter()
+            .any(|(excused_rule, excused)| excused_rule == rule && end(excused) == end(specifier))
+    }
+
+    /// The past is asked only about the files that have findings now.
+    fn new_findings(&self, view: &View, selection: &Selection, options: Options) -> Result<Outcome, Error> {
+        let mut outcome = check_selection(view, self.scope, selection, options)?;
+        if outcome.findings.is_empty() {
+            return Ok(outcome);
+        }
+        let is_new_file = |path: &str| {
+            !self.past.had(path) && matches!(self.now.tree().lookup(SourceTree::ROOT, path), Some(Node::Source(_)))
+        };
+        let involved = |finding: &'_ Finding| -> Vec<String> {
+            finding.chain.iter().map(|hop| &hop.path).chain([&finding.path]).chain(&finding.target).cloned().collect()
+        };
+        let may_be_renamed =
+            outcome.findings.iter().flat_map(involved).collect::<FxHashSet<_>>().iter().any(|path| is_new_file(path));
+        let no_renames = Renames::default();
+        let renames = if may_be_renamed { self.renames() } else { &no_renames };
+
+        let paths: BTreeSet<_> =
+            outcome.findings.iter().map(|finding| renames.former(&finding.path).to_owned()).collect();
+        let needs_whole = outcome.findings.iter().any(|finding| finding.kind.needs_whole_run());
+        let scope = if needs_whole { Scope::Whole } else { Scope::Paths(paths.into_iter().collect()) };
+        let debt = renames.apply(self.past.debt(&scope));
+
+        // A new last hop behind an old chain takes another search to place.
+        let has_old_chain = outcome
+            .findings
+            .iter()
+            .any(|finding| finding.kind.has_supporting_entries() && debt.contains(&finding.identity));
+        if has_old_chain && outcome.supporting.iter().any(|entry| !debt.contains(entry)) {
+            return check_selection(view, self.scope, selection, Options { past: Some(&debt), ..options });
+        }
+        (outcome.inherited, outcome.findings) =
+            outcome.findings.into_iter().partition(|finding| debt.contains(&finding.identity));
+        Ok(outcome)
+    }
+
+    fn hidden(&self, today: &Outcome, strict: Vec<Finding>) -> Vec<Hidden> {
+        // A rule that was renamed still reports the same import.
+        let place = |finding: &Finding| (finding.path.clone(), finding.span, finding.target.clone());
+        let reported: BTreeSet<_> = today.findings.iter().map(|finding| (place(finding), finding.severity)).collect();
+        let baselined: FxHashSet<_> = today.baselined.iter().map(|finding| &finding.identity).collect();
+        let is_reported = |finding: &Finding| {
+            [finding.severity, crate::Severity::Error]
+                .iter()
+                .any(|&severity| reported.contains(&(place(finding), severity)))
+        };
+        let cause = |finding: &Finding| {
+            let tree = self.now.tree();
+            let files = || finding.chain.iter().map(|hop| hop.path.as_str()).chain([finding.path.as_str()]);
+            let has_new_excuse = |path| {
+                excused(self.now, path)
+                    .iter()
+                    .any(|(rule, specifier)| *rule == finding.rule && !self.was_excused(path, rule, specifier))
+            };
+            match () {
+                () if baselined.contains(&finding.identity) => Loosening::Baseline,
+                () if files().any(|path| tree.would_leave_out(path)) => Loosening::Gitignore,
+                () if files().any(has_new_excuse) => Loosening::IgnoreComment,
+                () => Loosening::Config,
+            }
+        };
+        strict
+            .into_iter()
+            .filter(|finding| !is_reported(finding))
+            .map(|finding| Hidden { by: cause(&finding), finding })
+            .collect()
+    }
+}

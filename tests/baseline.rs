@@ -1,0 +1,104 @@
+//! Recording debt, and reporting only what is new.
+
+use crate::support::{Repo, WITH_DEBT};
+
+/// Format 1 as it was first released. Every later release must read it whole.
+const FORMAT_1: &str = r#"layerlint baseline 1
+["hub.py","app","hop","top/a",""]
+["low/chained.py","app","chain","hub","top"]
+["low/old.py","app","import","top/a",""]
+"#;
+
+fn baselined() -> Repo {
+    let repo = Repo::new(WITH_DEBT);
+    repo.write("layerlint.baseline", FORMAT_1);
+    repo
+}
+
+#[test]
+fn the_baseline_is_sorted_lines_that_make_the_check_pass() {
+    let repo = Repo::new(WITH_DEBT);
+    repo.run("baseline").exits(0).prints("3 entries (3 added, 0 removed)");
+    assert_eq!(repo.read("layerlint.baseline"), FORMAT_1);
+    repo.run("check").exits(0).prints("2 baselined");
+    assert_eq!(repo.check("low/old.py")["summary"]["baselined"], 1);
+    repo.run("baseline").exits(0).prints("0 added, 0 removed");
+}
+
+#[test]
+fn it_survives_reformatting_but_hides_nothing_new() {
+    let repo = baselined();
+    repo.write("layerlint.baseline", format!("\u{feff}{}\r\n", FORMAT_1.replace('\n', "\r\n")));
+    repo.write("low/old.py", "\n\nfrom top.a import (\n    A,\n)\nimport top.b\n");
+    repo.write("low/clean.py", "import top.a");
+    assert_eq!(repo.findings(""), ["low/clean.py:1 app", "low/old.py:6 app"]);
+}
+
+#[test]
+fn a_new_last_hop_behind_an_old_chain_is_new_and_is_the_one_shown() {
+    let repo = baselined();
+    repo.write("hub.py", "import top.a\nimport further");
+    repo.write("further.py", "import top.b");
+    for paths in ["", "further.py"] {
+        let report = repo.check(paths);
+        assert_eq!(crate::support::places(&report), ["low/chained.py:1 app"]);
+        assert_eq!(report["findings"][0]["target"], "top/b.py");
+    }
+    repo.run("baseline").exits(0).prints("1 added");
+    repo.run("check").exits(0);
+}
+
+#[test]
+fn fixed_entries_are_stale_and_pruning_never_adds() {
+    let repo = baselined();
+    repo.write("low/old.py", "");
+    repo.run("check").exits(0).prints("1 stale baseline entry");
+    assert_eq!(repo.check("")["stale"][0]["path"], "low/old.py");
+    assert!(!repo.run("check low/chained.py").stdout.contains("stale"));
+    repo.write("low/clean.py", "import top.b");
+    repo.run("baseline --prune").exits(0).prints("0 added, 1 removed");
+    assert_eq!(repo.findings(""), ["low/clean.py:1 app"]);
+}
+
+#[test]
+fn an_incomplete_check_is_not_baselined_and_loses_no_entry() {
+    let repo = baselined();
+    repo.write("low/old.py", "import top.");
+    repo.run("baseline").exits(1).tells("cannot be baselined");
+    repo.write("layerlint.toml", repo.read("layerlint.toml").replace("\"low\"", "\"lwo\""));
+    repo.run("baseline --prune").exits(1);
+    assert_eq!(repo.read("layerlint.baseline"), FORMAT_1);
+}
+
+#[test]
+fn a_damaged_baseline_is_an_error_that_names_the_line_and_is_not_overwritten() {
+    let repo = baselined();
+    for (text, says) in [
+        (FORMAT_1.replace("[\"low/old", "<<<<<<< HEAD\n[\"low/old"), "line 4 of the baseline is a merge conflict"),
+        (FORMAT_1[..FORMAT_1.len() - 9].to_owned(), "line 4 of the baseline is not an entry"),
+        (FORMAT_1.replace("\"hop\"", "\"hip\""), "line 2 of the baseline is not an entry"),
+        (FORMAT_1.replace("baseline 1", "baseline 2"), "upgrade layerlint"),
+        (FORMAT_1.replace("layerlint baseline 1\n", ""), "line 1 of the baseline should be"),
+        (String::new(), "the file is empty"),
+    ] {
+        repo.write("layerlint.baseline", &text);
+        for command in ["check", "check plain.py", "baseline", "baseline --prune"] {
+            repo.run(command).exits(2).tells(says);
+        }
+        assert_eq!(repo.read("layerlint.baseline"), text);
+    }
+}
+
+#[test]
+fn each_config_has_its_own_baseline_with_paths_from_its_root() {
+    let mut repo = baselined();
+    repo.add("--- inner/layerlint.toml\n[[forbid]]\nfrom = '**'\npackages = 'pg'\n--- inner/a \"b\".py\nimport pg");
+    repo.run("baseline").exits(0);
+    assert_eq!(repo.read("layerlint.baseline"), FORMAT_1);
+    assert_eq!(
+        repo.read("inner/layerlint.baseline"),
+        "layerlint baseline 1\n[\"a \\\"b\\\".py\",\"forbid\",\"import\",\"\",\"pg\"]\n"
+    );
+    repo.run("check").exits(0);
+    repo.run("check --config inner/layerlint.toml").exits(0);
+}
