@@ -7,6 +7,7 @@ mod config;
 mod files;
 mod formats;
 mod generated;
+mod hooks;
 mod properties;
 mod resolution;
 mod rules;

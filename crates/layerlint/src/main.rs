@@ -29,6 +29,10 @@ enum Command {
     Check(commands::check::Arguments),
     /// Records today's findings in layerlint.baseline, so that only new ones are reported
     Baseline(commands::baseline::Arguments),
+    /// Answers one event of a coding agent, read from standard input
+    Hook(commands::hook::Arguments),
+    /// Accepts the changes that agents have made to the rules, the baseline and ignore comments
+    Accept,
     /// Prints the JSON Schema of the config or of the JSON output
     Schema(commands::schema::Arguments),
     /// Prints the imports between files
@@ -43,13 +47,21 @@ enum Verdict {
 }
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|command| command == "hook") => {
+            return commands::hook::refuse_arguments(&error);
+        }
+        Err(error) => error.exit(),
+    };
     // A panic has printed its message by the time that it is caught.
-    ExitCode::from(std::panic::catch_unwind(|| run(command)).unwrap_or(Verdict::CouldNotCheck) as u8)
+    std::panic::catch_unwind(|| run(command)).unwrap_or(ExitCode::from(Verdict::CouldNotCheck as u8))
 }
 
-fn run(command: Command) -> Verdict {
-    match command {
+fn run(command: Command) -> ExitCode {
+    let verdict = match command {
+        Command::Hook(arguments) => return commands::hook::run(&arguments),
+        Command::Accept => in_project(Project::find(&[], None, None), commands::hook::accept),
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))
         }
@@ -62,7 +74,8 @@ fn run(command: Command) -> Verdict {
         Command::Graph(arguments) => {
             in_project(arguments.project(), |project| commands::graph::run(&arguments, project))
         }
-    }
+    };
+    ExitCode::from(verdict as u8)
 }
 
 fn in_project(project: Result<Project, Error>, command: impl FnOnce(&Project) -> Result<Verdict, Error>) -> Verdict {

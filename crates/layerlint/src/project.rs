@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use layerlint_graph::git::Repository;
 use layerlint_graph::{Overlay, SourceTree, path};
-use layerlint_rules::{Error, Root, Scope, View, Workspace, find_root};
+use layerlint_rules::{Error, Root, Scope, View, Workspace, find_root, real_path};
 
 use crate::progress;
 
@@ -82,23 +82,4 @@ impl Project {
             _ => path::join(&self.way_to_root, path),
         }
     }
-}
-
-/// Follows links in the part of the path that exists. A last link to a file is left to the tree,
-/// since it may lead out of the project that it belongs to.
-fn real_path(path: &Path) -> PathBuf {
-    let is_file_link = path.is_symlink() && !path.is_dir();
-    let resolved = path.ancestors().skip(usize::from(is_file_link)).find_map(|known| {
-        let (real, rest) =
-            (dunce::canonicalize(known).ok()?, path::normalize(&path::from_os(path.strip_prefix(known).ok()?)));
-        Some(rest.split_terminator('/').fold(real, |mut real, name| {
-            if name == ".." {
-                _ = real.pop()
-            } else {
-                real.push(name)
-            }
-            real
-        }))
-    });
-    resolved.unwrap_or_else(|| path.to_owned())
 }

@@ -3,7 +3,6 @@
 use layerlint_rules::{Finding, Hidden, Outcome, count};
 
 use crate::fold::{Folded, fold};
-use crate::human::explain;
 use crate::text::{chain, clip, plain};
 use crate::{concise, summary};
 
@@ -47,7 +46,7 @@ pub fn render_between(heading: &str, findings: &[Finding], closing: &[String], s
             |earlier: &Folded| (&earlier.finding.rule, &earlier.finding.order) == (&finding.rule, &finding.order);
         let mut block = line(&headline(entry), 700);
         if !entries[..index].iter().any(is_same_rule) {
-            let order = finding.order.as_deref().map(|order| format!("order: {}", explain(order)));
+            let order = finding.order.as_deref().map(|order| format!("order: {}", order.explain()));
             let context: Vec<_> =
                 order.into_iter().chain(finding.why.iter().map(|why| format!("why: {why}"))).collect();
             if !context.is_empty() {

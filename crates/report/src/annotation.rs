@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use layerlint_rules::{Finding, Outcome, baseline, change::Loosening};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::human::explain;
 use crate::text::{chain, plain};
 
 pub struct Annotation<'a> {
@@ -41,7 +40,7 @@ pub fn lines(finding: &Finding, hidden_by: Option<Loosening>) -> Vec<String> {
             hidden_by.map_or(finding.message.clone(), |by| format!("hidden by {}: {}", by.describe(), finding.message)),
         ),
         finding.is_indirect().then(|| format!("chain: {}", chain(finding))),
-        finding.order.as_deref().map(|order| format!("order: {}", explain(order))),
+        finding.order.as_deref().map(|order| format!("order: {}", order.explain())),
         finding.why.as_ref().map(|why| format!("why: {why}")),
         Some(format!("fix: {}", finding.fix)),
     ];

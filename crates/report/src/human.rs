@@ -47,7 +47,7 @@ fn draw_finding(out: &mut String, display: &Display, entry: &Folded, excerpt: Op
     let details = [
         ("chain", finding.is_indirect().then(|| chain(finding))),
         ("also", entry.also(3)),
-        ("order", finding.order.as_deref().map(explain)),
+        ("order", finding.order.as_deref().map(Order::explain)),
         ("why", finding.why.clone()),
         ("fix", Some(finding.fix.clone())),
     ];
@@ -55,11 +55,6 @@ fn draw_finding(out: &mut String, display: &Display, entry: &Folded, excerpt: Op
         text.inspect(|text| draw_detail(out, display, label, text));
     }
     out.push('\n');
-}
-
-pub(crate) fn explain(order: &Order) -> String {
-    let beside = if order.0.iter().any(|level| level.len() > 1) { ", but not across a |" } else { "" };
-    format!("{order} (each may import those to its right{beside})")
 }
 
 /// Says why a check could not be made.

@@ -12,7 +12,7 @@ pub mod sarif;
 mod snippet;
 mod text;
 
-pub use text::plain;
+pub use text::{clip, plain};
 
 use layerlint_rules::{Outcome, Severity, count};
 

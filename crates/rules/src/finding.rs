@@ -49,6 +49,11 @@ impl Kind {
         self == Self::UnusedException
     }
 
+    /// Whether such a finding may be mended by writing another file.
+    pub fn is_about_neighbours(self) -> bool {
+        self == Self::UnresolvedImport
+    }
+
     /// Whether such a finding can be new though its own identity is known.
     pub(crate) fn has_supporting_entries(self) -> bool {
         matches!(self, Self::Layers | Self::Forbid)
@@ -69,6 +74,14 @@ impl Kind {
 /// The names of a rule's layers, top first. Names on one level stand side by side.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Order(pub Vec<Vec<String>>);
+
+impl Order {
+    /// The order, and how to read it.
+    pub fn explain(&self) -> String {
+        let beside = if self.0.iter().any(|level| level.len() > 1) { ", but not across a |" } else { "" };
+        format!("{self} (each may import those to its right{beside})")
+    }
+}
 
 impl fmt::Display for Order {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

@@ -15,7 +15,7 @@ mod workspace;
 
 pub use change::Hidden;
 pub use check::{Options, Outcome, Scope, Selection, check, check_selection};
-pub use config::{Config, Configs, Root, config_schema, find_root};
+pub use config::{Config, Configs, HookSettings, Root, config_schema, find_root, real_path};
 pub use debt::{Debt, Entry, EntryKind};
 pub use error::{Error, Origin};
 pub use finding::{Finding, Hop, Kind, Order, Severity};

@@ -71,6 +71,17 @@ struct Imported<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Packages(pub Vec<PackagePattern>);
 
+impl std::fmt::Display for Packages {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&crate::wording::pattern_list(self.0.iter().map(|pattern| match pattern.text.as_str() {
+            "*" => "any third-party package",
+            "std:*" => "the standard library",
+            "!std:*" => "!the standard library",
+            text => text,
+        })))
+    }
+}
+
 impl Packages {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -23,6 +23,17 @@ pub fn quoted_list<S: AsRef<str>>(items: &[S], conjunction: &str) -> String {
     }
 }
 
+/// `a, b (but not c)` for `a`, `b` and `!c`.
+pub fn pattern_list<'a>(patterns: impl Iterator<Item = &'a str> + Clone) -> String {
+    let adding: Vec<_> = patterns.clone().filter(|text| !text.starts_with('!')).collect();
+    let subtracting: Vec<_> = patterns.filter_map(|text| text.strip_prefix('!')).collect();
+    if subtracting.is_empty() {
+        adding.join(", ")
+    } else {
+        format!("{} (but not {})", adding.join(", "), subtracting.join(", "))
+    }
+}
+
 /// The candidate that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();

@@ -4,6 +4,7 @@ pub(crate) mod index;
 mod repository;
 mod snapshot;
 
+pub use index::git_dir;
 pub use repository::Repository;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::Version;

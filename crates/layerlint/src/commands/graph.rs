@@ -42,7 +42,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     let view = project.view(Overlay::default(), !arguments.no_cache);
     let (graph, tree) = (&view.graph, view.tree());
-    let Selection { files, configs } = Selection::new(tree, view.configs(), &project.scope(tree))?;
+    let Selection { files, configs, .. } = Selection::new(tree, view.configs(), &project.scope(tree))?;
     project.require_sources(files.len())?;
     if !configs.is_empty() {
         graph.open_cache();

@@ -3,4 +3,5 @@
 pub mod baseline;
 pub mod check;
 pub mod graph;
+pub mod hook;
 pub mod schema;

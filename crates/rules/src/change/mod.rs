@@ -26,10 +26,8 @@ pub trait Past: Sync {
     /// The text of each file that set the rules: configs, what they extend, and baselines.
     fn rule_files(&self) -> &BTreeMap<String, String>;
 
-    /// Other files that decided what was checked, where they may have changed. `None` if absent.
-    fn ignore_files(&self, _now: &Selection, _: &SourceTree) -> Vec<(String, Option<&str>)> {
-        Vec::new()
-    }
+    /// The text of a `.gitignore`, if it was there.
+    fn ignore_file(&self, path: &str) -> Option<String>;
 
     fn excused(&self, path: &str) -> Excused;
 
@@ -91,11 +89,19 @@ pub fn rule_files(tree: &SourceTree, selection: &Selection) -> BTreeMap<String, 
     paths.filter_map(|path| Some((path.clone(), tree.read_text(&path).ok()?))).collect()
 }
 
+/// The text of each `.gitignore` in the folders of a selection.
+pub fn ignore_files(tree: &SourceTree, selection: &Selection) -> BTreeMap<String, String> {
+    let homes = selection.dirs.iter().filter(|&&dir| tree.has(dir, ".gitignore"));
+    let paths = homes.map(|&dir| layerlint_graph::path::join(tree.dir_path(dir), ".gitignore"));
+    paths.filter_map(|path| Some((path.clone(), tree.read_text(&path).ok()?))).collect()
+}
+
 /// The findings that the past did not have, by today's rules, with those that the change hid.
 pub fn check_since(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome, Error> {
     let change = Change::new(now, scope, past);
     let mut outcome = change.by_todays_rules()?;
-    match change.by_former_rules() {
+    // What git ignores is no part of a commit, so a change to `.gitignore` hides nothing from a reviewer.
+    match change.by_former_rules(false) {
         Ok(strict) => outcome.hidden = change.hidden(&outcome, strict.unwrap_or_default().findings),
         Err(error) => outcome.notes.push(unusable_former_rules(&error)),
     }
@@ -106,7 +112,7 @@ pub fn check_since(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome
 /// not report are under `hidden`; a rule that has been tightened since adds none.
 pub fn check_as_before(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome, Error> {
     let change = Change::new(now, scope, past);
-    let mut strict = match change.by_former_rules() {
+    let mut strict = match change.by_former_rules(true) {
         Ok(Some(strict)) => strict,
         Ok(None) => return change.by_todays_rules(),
         Err(error) => {
@@ -119,8 +125,7 @@ pub fn check_as_before(now: &View, scope: &Scope, past: &dyn Past) -> Result<Out
     let today = change.by_todays_rules();
     let hidden = change.hidden(today.as_ref().unwrap_or(&Outcome::default()), strict.findings.clone());
     strict.findings.retain(|finding| hidden.iter().all(|hidden| hidden.finding != *finding));
-    strict.notes.extend(today.err().map(|error| format!("the config as it is now cannot be used: {error}")));
-    Ok(Outcome { hidden, ..strict })
+    Ok(Outcome { hidden, broken_config: today.err(), ..strict })
 }
 
 fn unusable_former_rules(error: &Error) -> String {
@@ -155,7 +160,7 @@ impl<'a> Change<'a> {
     }
 
     /// `None` if the change left the rules as they were.
-    fn by_former_rules(&self) -> Result<Option<Outcome>, Error> {
+    fn by_former_rules(&self, with_ignore_files: bool) -> Result<Option<Outcome>, Error> {
         let (tree, former) = (self.now.tree(), self.past.rule_files());
         if former.is_empty() {
             return Ok(None);
@@ -166,10 +171,12 @@ impl<'a> Change<'a> {
         let mut is_changed = self.selection.is_err();
         let added =
             rule_files(tree, selection).into_keys().filter(|path| !former.contains_key(path)).map(|path| (path, None));
-        let restored = former.iter().map(|(path, text)| (path.clone(), Some(text.as_str())));
-        for (path, text) in added.chain(restored).chain(self.past.ignore_files(selection, tree)) {
+        let restored = former.iter().map(|(path, text)| (path.clone(), Some(text.clone())));
+        let ignoring = with_ignore_files.then(|| ignore_files(tree, selection)).into_iter().flatten();
+        let ignoring = ignoring.map(|(path, _)| (self.past.ignore_file(&path), path)).map(|(text, path)| (path, text));
+        for (path, text) in added.chain(restored).chain(ignoring) {
             let current = tree.read_text(&path).ok();
-            is_changed |= current.as_deref() != text;
+            is_changed |= current != text;
             match (text, current) {
                 (Some(text), _) => overlay.write(path, text.as_bytes()),
                 // It is needed for more than the rules that were added to it.

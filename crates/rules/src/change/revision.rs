@@ -53,7 +53,7 @@ fn rules_of(then: &Workspace) -> BTreeMap<String, String> {
         .chain([""])
         .filter_map(|path| then.tree.lookup_dir(SourceTree::ROOT, path::split(path).0));
     let configs: Result<Vec<_>, _> = homes.map(|dir| then.configs.around(&then.tree, dir)).collect();
-    rule_files(&then.tree, &Selection { files: Vec::new(), configs: configs.unwrap_or_default().concat() })
+    rule_files(&then.tree, &Selection { configs: configs.unwrap_or_default().concat(), ..Selection::default() })
 }
 
 impl Past for Revision<'_> {
@@ -66,6 +66,10 @@ impl Past for Revision<'_> {
 
     fn rule_files(&self) -> &BTreeMap<String, String> {
         &self.rule_files
+    }
+
+    fn ignore_file(&self, path: &str) -> Option<String> {
+        self.view.tree().read_text(path).ok()
     }
 
     fn excused(&self, path: &str) -> Excused {

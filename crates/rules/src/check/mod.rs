@@ -48,6 +48,8 @@ pub struct Outcome {
     pub supporting: Vec<Entry>,
     /// The baseline's entries that are fixed.
     pub stale: Vec<Entry>,
+    /// Where former rules were used, why today's could not be.
+    pub broken_config: Option<Error>,
     /// The source files in scope.
     pub files: usize,
     /// What the reader should know besides the findings.

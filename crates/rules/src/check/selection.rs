@@ -12,6 +12,7 @@ use crate::{Config, Configs, Error};
 pub struct Selection {
     /// Those that neither git nor a config leaves out.
     pub files: Vec<FileId>,
+    pub dirs: Vec<layerlint_graph::DirId>,
     /// Each comes after those above it.
     pub configs: Vec<Arc<Config>>,
 }
@@ -43,7 +44,7 @@ impl Selection {
             }
         }
         let (mut selected, mut seen) = (Vec::new(), FxHashSet::default());
-        for dir in dirs {
+        for &dir in &dirs {
             selected.extend(configs.around(tree, dir)?.iter().filter(|config| seen.insert(config.dir)).cloned());
         }
         // Beside projects that have configs, a file under none has nothing to be checked against.
@@ -54,6 +55,6 @@ impl Selection {
             files.sort_by_key(|&file| tree.path(file));
             files.dedup();
         }
-        Ok(Self { files, configs: selected })
+        Ok(Self { files, dirs, configs: selected })
     }
 }

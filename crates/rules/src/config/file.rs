@@ -29,6 +29,7 @@ pub struct Table {
     /// The files that `skip = "test"` means.
     pub tests: Option<List<String>>,
     pub severity: Severities,
+    pub hooks: super::agents::HooksTable,
     pub python: Python,
     pub typescript: TypeScript,
     /// No layer imports one above it.

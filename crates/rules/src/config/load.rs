@@ -23,6 +23,7 @@ struct Merged {
     tests: Option<Patterns>,
     severities: Severities,
     hints: Hints,
+    hook_settings: super::HookSettings,
     rules: Vec<Rule>,
 }
 
@@ -44,12 +45,24 @@ pub fn load(tree: &SourceTree, dir: DirId, name: &str) -> Result<Option<Config>,
     let mut loader = Loader { tree, dir, trail: Vec::new(), merged: Merged::default() };
     loader.add(&path, &file, table)?;
 
-    let Merged { files, exclude, skip, tests, severities, hints, mut rules } = loader.merged;
+    let Merged { files, exclude, skip, tests, severities, hints, hook_settings, mut rules } = loader.merged;
     name_the_unnamed(&mut rules);
     let default_tests = || DEFAULT_TESTS.iter().map(|text| Pattern::new(text, file.origin(&(0..0)))).collect();
     let tests = tests.map_or_else(default_tests, |tests| Ok(tests.0))?;
     let (exclude, tests) = (Matcher::new(tree, &exclude, root, root), Matcher::new(tree, &tests, root, root));
-    Ok(Some(Config { path, root: root.to_owned(), dir, files, exclude, tests, skip, severities, hints, rules }))
+    Ok(Some(Config {
+        path,
+        root: root.to_owned(),
+        dir,
+        files,
+        exclude,
+        tests,
+        skip,
+        severities,
+        hints,
+        hook_settings,
+        rules,
+    }))
 }
 
 impl Loader<'_> {
@@ -69,6 +82,7 @@ impl Loader<'_> {
         for item in &table.exclude.items {
             merged.exclude.push(Pattern::new(&item.value, file.origin(&item.range))?);
         }
+        merged.hook_settings.apply(&table.hooks);
         merged.skip = table.skip.as_ref().map_or(merged.skip, Skips::new);
         if let Some(tests) = &table.tests {
             merged.tests = Some(file.patterns(tests)?);

@@ -1,5 +1,6 @@
 //! The configs of a tree, each read once and checked before any rule sees it.
 
+mod agents;
 mod file;
 mod list;
 mod load;
@@ -12,10 +13,11 @@ use layerlint_graph::{DirId, FileId, HintSource, Hints, Slots, SourceTree, path}
 use crate::pattern::Matcher;
 use crate::rule::{Rule, Skips};
 use crate::{Error, Kind, Severity};
+pub use agents::HookSettings;
 pub(crate) use file::File;
 use file::{Level, Severities};
 pub(crate) use list::{List, Placed};
-pub use root::{Root, find_root};
+pub use root::{Root, find_root, real_path};
 
 const OWN_FILE: &str = "layerlint.toml";
 const PYPROJECT: &str = "pyproject.toml";
@@ -40,6 +42,7 @@ pub struct Config {
     pub(crate) tests: Matcher,
     pub(crate) skip: Skips,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) hook_settings: HookSettings,
     severities: Severities,
     hints: Hints,
 }
@@ -54,6 +57,22 @@ impl Config {
             _ => (self.severities.unreadable_file, Level::Error),
         };
         level.unwrap_or(default).severity()
+    }
+
+    /// For each rule, a line that says what it asks, and then lines of detail.
+    pub fn describe(&self) -> impl Iterator<Item = Vec<String>> {
+        self.rules.iter().map(|rule| {
+            let folders: Vec<_> = rule.within.adding().map(|pattern| path::join(&self.root, &pattern.text)).collect();
+            let place = match (&folders[..], self.root.as_str()) {
+                ([], "") => String::new(),
+                ([], root) => format!(" (in {root})"),
+                (folders, _) => format!(" (in {})", folders.join(", ")),
+            };
+            let mut lines = rule.body.describe();
+            lines[0] = format!("{}{place}: {}", rule.name, lines[0]);
+            lines.extend(rule.why.clone());
+            lines
+        })
     }
 
     /// Whether this config's rules read the file.

@@ -18,6 +18,13 @@ pub struct Root {
 }
 
 impl Root {
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), nearest: path.to_owned(), named: None }
+    }
+
+    pub fn has_config(&self) -> bool {
+        self.named.is_some() || holds_config(&self.path)
+    }
     pub fn named(config: &Path) -> Result<Self, Error> {
         let cannot_read = |error| Error::new(format!("cannot read {}: {error}", config.display()));
         state::read_regular(config).map_err(cannot_read)?;
@@ -85,9 +92,28 @@ fn holds_config(dir: &Path) -> bool {
 
 /// Whether a run from `outer` would take in the config at `inner`. A broken config is not passed over.
 fn applies(outer: &Path, inner: &Path) -> bool {
-    let root = Root { path: outer.to_owned(), nearest: inner.to_owned(), named: None };
+    let root = Root::at(outer);
     let (tree, configs) = (SourceTree::open(outer, Overlay::default()), Configs::new(&root));
     root.relative(inner).and_then(|inner| tree.lookup_dir(SourceTree::ROOT, &inner)).is_some_and(|dir| {
         configs.around(&tree, dir).map_or(true, |around| around.last().is_some_and(|config| config.dir == dir))
     })
+}
+
+/// Follows links in the part of the path that exists. A last link to a file is left to the tree,
+/// since it may lead out of the project that it belongs to.
+pub fn real_path(path: &Path) -> PathBuf {
+    let is_file_link = path.is_symlink() && !path.is_dir();
+    let resolved = path.ancestors().skip(usize::from(is_file_link)).find_map(|known| {
+        let (real, rest) =
+            (dunce::canonicalize(known).ok()?, path::normalize(&path::from_os(path.strip_prefix(known).ok()?)));
+        Some(rest.split_terminator('/').fold(real, |mut real, name| {
+            if name == ".." {
+                _ = real.pop()
+            } else {
+                real.push(name)
+            }
+            real
+        }))
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
 }

@@ -140,6 +140,12 @@ pub fn expand_braces(text: &str) -> Result<Vec<String>, String> {
 #[derive(Clone, Debug, Default)]
 pub struct Patterns(pub Vec<Pattern>);
 
+impl std::fmt::Display for Patterns {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&crate::wording::pattern_list(self.0.iter().map(|pattern| pattern.text.as_str())))
+    }
+}
+
 impl Patterns {
     pub fn adding(&self) -> impl Iterator<Item = &Pattern> {
         self.0.iter().filter(|pattern| !pattern.subtracts)

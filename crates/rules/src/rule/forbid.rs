@@ -56,6 +56,12 @@ impl Table {
 }
 
 impl Body for Forbid {
+    fn describe(&self) -> Vec<String> {
+        let targets: Vec<_> =
+            [self.to.to_string(), self.packages.to_string()].into_iter().filter(|list| !list.is_empty()).collect();
+        let via = if self.via.is_empty() { String::new() } else { format!(", except through {}", self.via) };
+        vec![format!("{} may not import {}{via}", self.from, targets.join(" or "))]
+    }
     fn naming(&self) -> Vec<&Patterns> {
         vec![&self.from, &self.to, &self.via]
     }

@@ -174,6 +174,27 @@ fn tell_apart(layers: &mut [Layer]) -> Result<(), Error> {
 }
 
 impl Body for Layers {
+    fn describe(&self) -> Vec<String> {
+        let place = |layer: &Layer| {
+            let notes: Vec<_> = layer
+                .about
+                .iter()
+                .map(String::as_str)
+                .chain(layer.closed.then_some("nothing above may skip it"))
+                .collect();
+            format!(
+                "{} = {}{}",
+                layer.name,
+                layer.paths,
+                if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) }
+            )
+        };
+        let mut lines = vec![self.order.explain(), self.layers.iter().map(place).collect::<Vec<_>>().join("; ")];
+        lines.extend(
+            (!self.exhaustive.is_empty()).then(|| format!("every file in {} must be in a layer", self.exhaustive)),
+        );
+        lines
+    }
     fn naming(&self) -> Vec<&Patterns> {
         self.layers.iter().filter(|layer| !layer.optional).map(|layer| &layer.paths).chain([&self.exhaustive]).collect()
     }

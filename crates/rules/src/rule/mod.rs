@@ -34,6 +34,9 @@ pub trait Body: Send + Sync {
     /// The patterns that should name something.
     fn naming(&self) -> Vec<&Patterns>;
 
+    /// A line that says what the rule asks, and then any lines of detail.
+    fn describe(&self) -> Vec<String>;
+
     /// Ties the patterns to the folder of one instance.
     fn bind<'a>(&'a self, instance: &Instance) -> Box<dyn Judge + 'a>;
 }

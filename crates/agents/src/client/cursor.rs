@@ -1,0 +1,31 @@
+//! Cursor.
+
+use serde_json::json;
+
+use super::{Output, Payload};
+use crate::event::Turn;
+use crate::{Event, Moment, Reply};
+
+pub fn read(payload: &Payload) -> Result<Moment, String> {
+    Ok(match payload.name.to_lowercase().as_str() {
+        "sessionstart" => Moment::Start,
+        "pretooluse" => Moment::BeforeTool(payload.tool()?),
+        "posttooluse" | "posttoolusefailure" => Moment::AfterTool(payload.tool()?),
+        // A turn that the user aborted must not be started again.
+        "stop" if payload.text(&["/status"]).is_none_or(|status| status == "completed") => {
+            Moment::Stop(Turn { id: None, is_continued: payload.fields["loop_count"].as_u64().map(|count| count > 0) })
+        }
+        _ => Moment::Other,
+    })
+}
+
+pub fn write(event: &Event, reply: &Reply) -> Output {
+    let output = Output::json(match (&event.moment, reply.refuses) {
+        (Moment::Stop(_), _) => json!({ "followup_message": reply.text }),
+        (_, true) => json!({ "permission": "deny", "agent_message": reply.text, "user_message": reply.for_user }),
+        (Moment::BeforeTool(_), false) => json!({ "agent_message": reply.text, "user_message": reply.for_user }),
+        (_, false) => json!({ "additional_context": reply.text }),
+    });
+    // Cursor takes empty output for invalid JSON, and then blocks the tool.
+    if output.stdout.is_empty() { Output { stdout: "{}\n".into(), ..output } } else { output }
+}

@@ -1,0 +1,197 @@
+//! Tells the agent of what each edit breaks.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use layerlint_graph::{Overlay, SourceTree};
+use layerlint_report::agent;
+use layerlint_rules::{
+    Debt, Entry, Error, Finding, Kind, Options, Outcome, Root, Scope, Severity, check, count, find_root, real_path,
+};
+
+use crate::Reply;
+use crate::event::{Change, Edit};
+use crate::hook::open;
+use crate::session::Session;
+
+const TOLD: &str = "told";
+
+/// The identities of the findings that the agent has heard of.
+type Told = BTreeSet<Entry>;
+
+pub fn after(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
+    for (session, edits) in by_project(session, edits) {
+        let view = open(&session.root, Overlay::default());
+        let paths: Vec<_> =
+            edits.into_iter().filter_map(|(path, _)| view.tree().place(SourceTree::ROOT, &path)).collect();
+        let affects_others =
+            paths.iter().any(|path| view.tree().lookup(SourceTree::ROOT, path).is_none() || steers_resolution(path));
+        let scope = Scope::Paths(paths);
+        // Most edits break nothing, and then the session's past need not be read.
+        let mut findings = match check(view, &scope, Options::default()) {
+            Ok(outcome) if outcome.findings.is_empty() => Vec::new(),
+            Err(error) if !affects_others => return Err(error),
+            _ => reportable(session.new_findings(view, &scope)?),
+        };
+        if affects_others {
+            findings.extend(
+                untold(&session)?.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>(),
+            );
+        }
+        if !findings.is_empty() {
+            let mut told: Told = session.load(TOLD);
+            told.extend(findings.iter().map(|finding| finding.identity.clone()));
+            session.store(TOLD, &told);
+            return Ok(Reply::tell(render(&session, "after this edit", findings)));
+        }
+    }
+    Ok(Reply::default())
+}
+
+/// A command does not say what it wrote, so the whole tree is looked at.
+pub fn after_shell(session: &Session) -> Result<Reply, Error> {
+    let findings = untold(session)?;
+    Ok(if findings.is_empty() {
+        Reply::default()
+    } else {
+        Reply::tell(render(session, "after this command", findings))
+    })
+}
+
+/// Refuses an edit that would add an error. One that leaves errors in place may be part of their repair.
+pub fn before(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
+    for (session, edits) in by_project(session, edits) {
+        let saved = open(&session.root, Overlay::default());
+        let (mut overlay, mut paths) = (Overlay::default(), Vec::new());
+        for (path, edit) in edits {
+            let path = saved.tree().place(SourceTree::ROOT, &path).unwrap_or(path);
+            if let Some(text) = proposed(&edit.change, || saved.tree().read_text(&path).ok()) {
+                overlay.write(path.clone(), text.into_bytes());
+                paths.push(path);
+            }
+        }
+        // The stop check judges edits to the rules; refusing one here could keep a broken config broken.
+        paths.retain(|path| !steers_resolution(path));
+        if paths.is_empty() {
+            continue;
+        }
+        let (view, scope) = (open(&session.root, overlay), Scope::Paths(paths));
+        if check(view, &scope, Options::default())?.count(Severity::Error) == 0 {
+            continue;
+        }
+        let already: Debt = check(saved, &scope, Options::default())?.entries().cloned().collect();
+        let added = check(view, &scope, Options { past: Some(&already), ..Options::default() })?.findings;
+        let mut findings = reportable(session.new_findings(view, &scope)?);
+        // A file is often written in pieces, and one at a time.
+        let may_wait = |finding: &Finding| finding.kind == Kind::UnreadableFile || finding.kind.is_about_neighbours();
+        findings.retain(|finding| {
+            finding.severity == Severity::Error
+                && !may_wait(finding)
+                && added.iter().any(|added| added.identity == finding.identity)
+        });
+        if !findings.is_empty() {
+            return Ok(Reply::refuse(render(&session, "in this edit, so it was not made", findings)));
+        }
+    }
+    Ok(Reply::default())
+}
+
+/// The file's text after the change, where that can be known.
+fn proposed(change: &Change, saved: impl Fn() -> Option<String>) -> Option<String> {
+    match change {
+        Change::Write(text) => Some(text.clone()),
+        Change::Append(text) => {
+            saved().map(|old| if old.is_empty() || old.ends_with('\n') { old + text } else { format!("{old}\n{text}") })
+        }
+        Change::Replace { old, new, all } => {
+            let (text, old) = (saved()?.replace("\r\n", "\n"), old.replace("\r\n", "\n"));
+            text.contains(&old).then(|| text.replacen(&old, new, if *all { usize::MAX } else { 1 }))
+        }
+        Change::Delete | Change::Unknown => None,
+    }
+}
+
+/// The edits in each project, with root-relative paths. A file in no project is nobody's concern.
+fn by_project<'e>(session: &Session, edits: &'e [Edit]) -> Vec<(Session, Vec<(String, &'e Edit)>)> {
+    let mut projects: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
+    for edit in edits {
+        let real = real_path(&edit.path);
+        let root = match session.root.relative(&real) {
+            // Another worktree inside this one has rules and a past of its own.
+            Some(_)
+                if !real
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|dir| *dir != session.root.path)
+                    .any(|dir| dir.join(".git").is_file()) =>
+            {
+                session.root.clone()
+            }
+            _ => match find_root(std::slice::from_ref(&real), &real) {
+                found if found.has_config() => found,
+                _ => session.root.clone(),
+            },
+        };
+        if let Some(path) = root.relative(&real) {
+            projects.entry(root.path).or_default().push((path, edit));
+        }
+    }
+    projects.into_iter().map(|(root, edits)| (session.in_root(Root::at(&root)), edits)).collect()
+}
+
+/// Whether editing this file can change the findings of others.
+fn steers_resolution(path: &str) -> bool {
+    let name = layerlint_graph::path::split(path).1;
+    name.ends_with(".toml")
+        || (name.ends_with(".json")
+            && ["tsconfig", "jsconfig", "package.json"].iter().any(|start| name.starts_with(start)))
+        || matches!(
+            name,
+            "pnpm-workspace.yaml" | "setup.cfg" | "setup.py" | ".gitignore" | layerlint_rules::baseline::FILE
+        )
+}
+
+/// The session's findings in the whole tree that the agent has not heard of.
+fn untold(session: &Session) -> Result<Vec<Finding>, Error> {
+    let view = open(&session.root, Overlay::default());
+    let mut outcome = session.new_findings(view, &Scope::Whole)?;
+    view.graph.save_cache(true);
+    if let Some(error) = outcome.broken_config.take() {
+        return Err(error);
+    }
+    let mut findings = reportable(outcome);
+    let (told, current): (Told, Told) =
+        (session.load(TOLD), findings.iter().map(|finding| finding.identity.clone()).collect());
+    // What has been fixed is forgotten, so that it is told again if it comes back.
+    if told != current {
+        session.store(TOLD, &current);
+    }
+    findings.retain(|finding| !told.contains(&finding.identity));
+    Ok(findings)
+}
+
+/// Before there are sources, patterns cannot name anything.
+fn reportable(outcome: Outcome) -> Vec<Finding> {
+    if outcome.files == 0 && outcome.findings.iter().all(|finding| finding.kind == Kind::UnmatchedPattern) {
+        return Vec::new();
+    }
+    outcome.findings
+}
+
+/// `2 new errors and 1 new warning`.
+pub fn counts(findings: &[Finding]) -> String {
+    let number = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    let counts = [(number(Severity::Error), "new error"), (number(Severity::Warning), "new warning")];
+    counts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|&(number, noun)| count(number, noun))
+        .collect::<Vec<_>>()
+        .join(" and ")
+}
+
+fn render(session: &Session, when: &str, findings: Vec<Finding>) -> String {
+    agent::render_between(&format!("layerlint: {} {when}", counts(&findings)), &findings, &[], &|text| {
+        session.spill(text)
+    })
+}

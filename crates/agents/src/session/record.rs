@@ -1,0 +1,110 @@
+//! The state of a project when a session began.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use layerlint_graph::SourceTree;
+use layerlint_rules::change::{Excused, Past, Sketch, excused, ignore_files, rule_files};
+use layerlint_rules::{Debt, Entry, EntryKind, Error, Finding, Options, Scope, Selection, View, check_selection};
+use serde::{Deserialize, Serialize};
+
+/// A record in any other layout is passed over, and `HEAD` stands in for it.
+const HEADER: &[u8] = b"layerlint session 1\n";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Record {
+    debt: Vec<Entry>,
+    rule_files: BTreeMap<String, String>,
+    ignore_files: BTreeMap<String, String>,
+    excused: BTreeMap<String, Excused>,
+    /// The source files, sorted, and each followed by a NUL. One string loads far faster than many.
+    files: String,
+    /// For the files whose debt or ignore comments should follow them if they move.
+    sketches: BTreeMap<String, Sketch>,
+    #[serde(skip)]
+    starts: std::sync::OnceLock<Vec<usize>>,
+}
+
+impl Record {
+    pub fn take(view: &View) -> Result<(Self, Selection), Error> {
+        let tree = view.tree();
+        let selection = Selection::new(tree, view.configs(), &Scope::Whole)?;
+        let outcome = check_selection(view, &Scope::Whole, &selection, Options::default())?;
+        view.graph.save_cache(true);
+
+        let mut files: Vec<_> = selection.files.iter().map(|&file| tree.path(file)).collect();
+        files.sort_unstable();
+        let with_excuses = selection
+            .files
+            .iter()
+            .filter(|&&file| !view.graph.facts(file).excuses.is_empty())
+            .map(|&file| tree.path(file));
+        let excused: BTreeMap<_, _> = with_excuses.map(|path| (path.to_owned(), excused(view, path))).collect();
+        let in_findings = outcome.all_findings().flat_map(|finding| {
+            finding.chain.iter().map(|hop| &hop.path).chain([&finding.path]).chain(&finding.target)
+        });
+        let followed: BTreeSet<_> =
+            in_findings.chain(outcome.supporting.iter().map(|entry| &entry.path)).chain(excused.keys()).collect();
+        let followed = followed.into_iter().filter(|path| files.binary_search(&path.as_str()).is_ok());
+        let record = Self {
+            debt: outcome.entries().cloned().collect(),
+            rule_files: rule_files(tree, &selection),
+            ignore_files: ignore_files(tree, &selection),
+            sketches: followed.map(|path| (path.clone(), Sketch::of(tree, path))).collect(),
+            excused,
+            files: files.iter().flat_map(|path| [path, "\0"]).collect(),
+            starts: Default::default(),
+        };
+        Ok((record, selection))
+    }
+
+    /// The record as if these findings had not been there.
+    pub fn without(&self, findings: &[Finding]) -> Self {
+        let is_of = |entry: &Entry, finding: &Finding| {
+            let is_last_hop =
+                entry.kind == EntryKind::Hop && finding.chain.last().is_some_and(|hop| hop.path == entry.path);
+            *entry == finding.identity || (is_last_hop && entry.rule == finding.rule)
+        };
+        let debt =
+            self.debt.iter().filter(|entry| !findings.iter().any(|finding| is_of(entry, finding))).cloned().collect();
+        Self { debt, ..self.clone() }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_extend(self, HEADER.to_vec()).expect("a record is plain data")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes.strip_prefix(HEADER)?).ok()
+    }
+}
+
+impl Past for Record {
+    fn debt(&self, _: &Scope) -> Debt {
+        self.debt.iter().cloned().collect()
+    }
+
+    fn rule_files(&self) -> &BTreeMap<String, String> {
+        &self.rule_files
+    }
+
+    fn ignore_file(&self, path: &str) -> Option<String> {
+        self.ignore_files.get(path).cloned()
+    }
+
+    fn excused(&self, path: &str) -> Excused {
+        self.excused.get(path).cloned().unwrap_or_default()
+    }
+
+    fn had(&self, path: &str) -> bool {
+        let starts = self
+            .starts
+            .get_or_init(|| std::iter::once(0).chain(self.files.match_indices('\0').map(|(at, _)| at + 1)).collect());
+        let file_at = |start: usize| self.files[start..].split('\0').next().unwrap_or_default();
+        starts[..starts.len() - 1].binary_search_by(|&start| file_at(start).cmp(path)).is_ok()
+    }
+
+    fn gone(&self, now: &SourceTree) -> Vec<(String, Sketch)> {
+        let gone = self.sketches.iter().filter(|(path, _)| now.lookup(SourceTree::ROOT, path).is_none());
+        gone.map(|(path, sketch)| (path.clone(), sketch.clone())).collect()
+    }
+}

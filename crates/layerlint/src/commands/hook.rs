@@ -1,0 +1,54 @@
+//! `layerlint hook` and `layerlint accept`.
+
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use layerlint_agents::{Client, Output, answer};
+use layerlint_rules::{Error, count};
+
+use crate::project::Project;
+use crate::{Verdict, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_enum)]
+    client: Client,
+    /// The event's name, for a client whose payloads do not give it
+    event: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> ExitCode {
+    let mut payload = Vec::new();
+    finish(&match io::stdin().read_to_end(&mut payload) {
+        Ok(_) => answer(arguments.client, arguments.event.as_deref(), &payload),
+        Err(error) => arguments.client.refuse_payload(&format!("cannot read standard input: {error}")),
+    })
+}
+
+/// Clients take the usual exit code for a wrong argument, 2, as an order to block the agent.
+pub fn refuse_arguments(error: &clap::Error) -> ExitCode {
+    let client = std::env::args_os().find_map(|argument| Client::from_str(argument.to_str()?, false).ok());
+    let text = error.to_string();
+    finish(
+        &client
+            .unwrap_or(Client::Claude)
+            .refuse_payload(text.lines().next().unwrap_or_default().trim_start_matches("error: ")),
+    )
+}
+
+fn finish(output: &Output) -> ExitCode {
+    let _ = terminal::print(&output.stdout);
+    let _ = io::stderr().write_all(output.stderr.as_bytes());
+    ExitCode::from(output.code)
+}
+
+pub fn accept(project: &Project) -> Result<Verdict, Error> {
+    let sessions = layerlint_agents::accept(&project.root)?;
+    terminal::print(&match sessions {
+        0 => "No agent session is recorded here. Without a record HEAD stands in, so commit the change to accept it.\n"
+            .to_owned(),
+        _ => format!("Accepted: {} will be judged by the rules as they are now.\n", count(sessions, "agent session")),
+    })?;
+    Ok(Verdict::Passed)
+}

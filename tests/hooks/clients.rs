@@ -1,0 +1,114 @@
+//! Each client's protocol. `payloads/` holds what the real clients sent to a hook in `/project`.
+
+use serde_json::{Value, json};
+
+use super::{assert_holds, project, send};
+use crate::support::{Repo, project_root, text};
+
+/// Sends each recorded payload of a client to a project in which every file that they name is wrong.
+fn replay(folder: &str, client: &str) -> Vec<(String, Value)> {
+    let mut replies = Vec::new();
+    for file in std::fs::read_dir(project_root().join("tests/hooks/payloads").join(folder)).unwrap() {
+        let path = file.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let repo = Repo::committed("--- layerlint.toml\n[[forbid]]\nfrom = '**'\npackages = 'pg'\n--- src/db.ts");
+        let recorded =
+            std::fs::read_to_string(&path).unwrap().replace("\"/project", &format!("\"{}", repo.root.display()));
+        let is_in_name = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+        for source in recorded
+            .split(|letter| !is_in_name(letter))
+            .filter(|word| word.ends_with(".ts") && *word != "old.ts")
+            .chain(["a.ts"])
+        {
+            repo.write(&format!("src/{source}"), "import 'pg'");
+        }
+        let mut payload: Value = serde_json::from_str(&recorded).unwrap();
+        if client == "opencode" {
+            payload["hook"] = json!(name.split('-').next());
+        }
+        let run = send(&repo, client, &payload).exits(0);
+        assert_eq!(run.stderr, "", "{name}");
+        replies.push((name, if run.stdout.is_empty() { Value::Null } else { run.json() }));
+    }
+    assert!(replies.len() > 10);
+    replies
+}
+
+#[test]
+fn claude_code_and_codex_get_only_the_replies_that_reach_their_models() {
+    for (name, reply) in replay("claude-code", "claude").into_iter().chain(replay("codex", "codex")) {
+        let event = name.split('-').next().unwrap();
+        let context = |part| {
+            let told = text(&reply["hookSpecificOutput"]["additionalContext"]);
+            assert_holds(told, &[part]);
+            json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": told } })
+        };
+        let expected = match event {
+            "SessionStart" | "SubagentStart" => context("may not import pg"),
+            "PostToolUse" | "PostToolUseFailure" if !name.contains("Notebook") => context("ERROR src/"),
+            "Stop" => json!({ "decision": "block", "reason": text(&reply["reason"]) }),
+            _ => Value::Null,
+        };
+        assert_eq!(reply, expected, "{name}");
+    }
+}
+
+#[test]
+fn both_opencodes_are_understood() {
+    for (name, reply) in replay("opencode", "opencode").into_iter().chain(replay("opencode-v2", "opencode")) {
+        match name.split('-').next().unwrap() {
+            "session.created" | "experimental.chat.system.transform" => {
+                assert_holds(text(&reply["context"]), &["may not import pg"])
+            }
+            "tool.execute.after" | "execute.after" => assert_holds(text(&reply["context"]), &["ERROR src/"]),
+            "session.idle" | "experimental.idle" | "experimental.text.complete" => {
+                assert_holds(text(&reply["refuse"]), &["ERROR src/"])
+            }
+            _ => assert_eq!(reply, Value::Null, "{name}"),
+        }
+    }
+}
+
+#[test]
+fn the_clients_known_from_their_docs_get_their_own_shapes() {
+    let repo = project();
+    repo.write("low/new.py", "import top.b");
+    let write = |event: &str, tool: &str| json!({ "hook_event_name": event, "tool_name": tool, "tool_input": { "file_path": "low/new.py" } });
+    let stop = |event: &str| json!({ "hook_event_name": event });
+    for (arguments, payload, place) in [
+        ("cursor", write("postToolUse", "Write"), "/additional_context"),
+        (
+            "cursor",
+            json!({ "hook_event_name": "stop", "status": "completed", "cwd": "", "workspace_roots": [repo.root] }),
+            "/followup_message",
+        ),
+        ("gemini", write("AfterTool", "write_file"), "/hookSpecificOutput/additionalContext"),
+        ("gemini", stop("AfterAgent"), "/reason"),
+        (
+            "copilot postToolUse",
+            json!({ "toolName": "create", "toolArgs": "{\"path\": \"low/new.py\"}" }),
+            "/additionalContext",
+        ),
+        (
+            "copilot postToolUse",
+            json!({ "toolName": "apply_patch", "toolArgs": "*** Add File: low/new.py" }),
+            "/additionalContext",
+        ),
+        ("copilot agentStop", json!({ "sessionId": "c" }), "/reason"),
+        ("kiro", stop("Stop"), "/reason"),
+    ] {
+        let reply = send(&repo, arguments, &payload).exits(0).json();
+        assert_holds(reply.pointer(place).and_then(Value::as_str).unwrap_or(arguments), &["ERROR low/new.py:1"]);
+    }
+    assert_eq!(send(&repo, "cursor", &json!({ "hook_event_name": "stop", "status": "aborted" })).json(), json!({}));
+}
+
+#[test]
+fn cursor_running_claude_codes_entry_is_answered_once() {
+    let repo = project();
+    repo.write("low/new.py", "import top.b");
+    let payload = json!({ "hook_event_name": "stop", "cursor_version": "2" });
+    assert!(send(&repo, "claude", &payload).json()["followup_message"].is_string());
+    repo.write(".cursor/hooks.json", r#"{ "command": "layerlint hook cursor" }"#);
+    assert_eq!(send(&repo, "claude", &payload).json(), json!({}));
+}
