@@ -52,10 +52,6 @@ pub fn line_end(source: &[u8], at: usize) -> usize {
     find_any(source, at, *b"\n")
 }
 
-pub fn line_start(source: &[u8], at: usize) -> usize {
-    memchr::memrchr(b'\n', &source[..at]).map_or(0, |newline| newline + 1)
-}
-
 /// The offset of the next byte that is in `set`, or the end.
 #[inline]
 pub fn find_any<const N: usize>(source: &[u8], mut at: usize, set: [u8; N]) -> usize {

@@ -68,7 +68,7 @@ pub struct Import {
     pub kind: ImportKind,
     pub scope: Scope,
     pub form: Form,
-    /// In a Python `try` block, where a missing module is usually expected.
+    /// In a Python `try` or `with suppress` block, where a missing module is usually expected.
     pub attempted: bool,
 }
 
@@ -132,6 +132,8 @@ pub(crate) struct Manner {
 pub(crate) struct Collector<'a> {
     source: &'a [u8],
     positions: Positions<'a>,
+    /// The last import's range, which the modules of `import a, b, c` share.
+    last_range: Range<usize>,
     text: Vec<u8>,
     facts: FileFacts,
     comments: Vec<Range<usize>>,
@@ -142,6 +144,7 @@ impl<'a> Collector<'a> {
         Self {
             source,
             positions: Positions::new(source),
+            last_range: 0..0,
             text: Vec::new(),
             facts: FileFacts::default(),
             comments: Vec::new(),
@@ -164,7 +167,11 @@ impl<'a> Collector<'a> {
             self.text.push(NAME_END as u8);
         }
         let Manner { kind, scope, form, attempted } = manner;
-        let span = self.positions.span(range);
+        let span = match self.facts.imports.last() {
+            Some(last) if range == self.last_range => last.span,
+            _ => self.positions.span(range.clone()),
+        };
+        self.last_range = range;
         self.facts.imports.push(Import {
             text: [start, middle, self.text.len() as u32],
             span,

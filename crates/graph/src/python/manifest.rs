@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use crate::{DirId, SourceTree, path};
 
 pub const MARKERS: [&str; 6] = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
+const QUOTES: [char; 2] = ['"', '\''];
 
 /// Folders are relative to the manifest's.
 #[derive(Default)]
@@ -16,6 +17,8 @@ pub struct Manifest {
     pub name: Option<String>,
     pub dependencies: FxHashSet<String>,
     pub roots: Vec<String>,
+    /// The single-file modules that it installs.
+    pub modules: Vec<String>,
     /// Packages that live in a folder of another name.
     pub packages: Vec<(String, String)>,
 }
@@ -24,6 +27,12 @@ pub struct Manifest {
 pub fn normalize(requirement: &str) -> String {
     let name = requirement.trim().chars().take_while(|letter| letter.is_alphanumeric() || "-_.".contains(*letter));
     name.map(|letter| if letter.is_alphanumeric() { letter.to_ascii_lowercase() } else { '_' }).collect()
+}
+
+/// The project that a line of a requirements file asks for. A path goes by its last folder.
+fn requirement_name(line: &str) -> String {
+    let line = line.trim().trim_start_matches("-e ").trim_start();
+    normalize(if line.starts_with('.') { path::split(line.trim_end_matches('/')).1 } else { line })
 }
 
 impl Manifest {
@@ -56,10 +65,20 @@ impl Manifest {
         }
         if let Some((_, text)) = tree.read_manifest(dir, "setup.py") {
             manifest.add_setup_py(&text);
+            // A computed name is nearly always the folder's.
+            manifest.name.get_or_insert_with(|| normalize(tree.dir_name(dir)));
         }
-        for (rest, _) in tree.starting_with(dir, "requirements").filter(|(rest, _)| rest.ends_with(".txt")) {
-            if let Some((_, text)) = tree.read_manifest(dir, &format!("requirements{rest}")) {
-                manifest.dependencies.extend(text.lines().map(normalize));
+        // A Pipfile only adds dependencies, so a broken one hides no import.
+        if let Some(Ok(table)) = tree.read_manifest(dir, "Pipfile").map(|(_, text)| text.parse::<Table>()) {
+            let sections = ["packages", "dev-packages"].into_iter().filter_map(|key| table.get(key)?.as_table());
+            manifest.dependencies.extend(sections.flatten().map(|(name, _)| normalize(name)));
+        }
+        let lists = [Some((dir, "requirements")), tree.lookup_dir(dir, "requirements").map(|folder| (folder, ""))];
+        for (dir, prefix) in lists.into_iter().flatten() {
+            for (rest, _) in tree.starting_with(dir, prefix).filter(|(rest, _)| rest.ends_with(".txt")) {
+                if let Some((_, text)) = tree.read_manifest(dir, &format!("{prefix}{rest}")) {
+                    manifest.dependencies.extend(text.lines().map(requirement_name));
+                }
             }
         }
         manifest
@@ -70,11 +89,14 @@ impl Manifest {
         let keys = |key: &'static str| select(top, key).into_iter().filter_map(Value::as_table).flatten();
         self.name = strings("project.name").chain(strings("tool.poetry.name")).next().map(normalize);
 
+        self.modules.extend(strings("tool.setuptools.py-modules").map(String::from));
+
         let requirements = [
             "project.dependencies",
             "project.optional-dependencies.*",
             "dependency-groups.*",
             "tool.uv.dev-dependencies",
+            "tool.pdm.dev-dependencies.*",
         ];
         self.dependencies.extend(requirements.into_iter().flat_map(strings).map(normalize));
         let tables = ["tool.poetry.dependencies", "tool.poetry.dev-dependencies", "tool.poetry.group.*.dependencies"];
@@ -119,24 +141,22 @@ impl Manifest {
         };
         self.name = self.name.take().or_else(|| lines("metadata", "name").next().map(normalize));
         self.dependencies.extend(lines("options", "install_requires").map(normalize));
+        let modules = lines("options", "py_modules").flat_map(|line| line.split(','));
+        self.modules.extend(modules.map(|module| module.trim().to_owned()));
         self.roots.extend(lines("options.packages.find", "where").map(String::from));
         for (package, folder) in lines("options", "package_dir").filter_map(|line| line.split_once('=')) {
             self.add_package_dir(package.trim(), folder.trim());
         }
     }
 
-    /// A `setup.py` is never run, so only a literal `package_dir` is understood.
+    /// A `setup.py` is never run, so only literal arguments are understood.
     fn add_setup_py(&mut self, text: &str) {
-        let table = text.split("package_dir").skip(1).find_map(|rest| {
-            rest.trim_start_matches(['"', '\'', ' ', '=', ':'])
-                .strip_prefix('{')?
-                .split_once('}')
-                .map(|(table, _)| table)
-        });
-        fn literal(text: &str) -> Option<&str> {
-            text.trim().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
-        }
-        for (package, folder) in table.unwrap_or_default().split(',').filter_map(|entry| entry.split_once(':')) {
+        let call = text.rsplit_once("setup(").map_or(text, |(_, arguments)| arguments);
+        let name = assigned(call, "name").find_map(|value| value.strip_prefix(QUOTES));
+        self.name = self.name.take().or(name.map(normalize));
+        self.dependencies.extend(items(text, "install_requires", '[', ']').filter_map(literal).map(normalize));
+        self.modules.extend(items(text, "py_modules", '[', ']').filter_map(literal).map(String::from));
+        for (package, folder) in items(text, "package_dir", '{', '}').filter_map(|entry| entry.split_once(':')) {
             if let (Some(package), Some(folder)) = (literal(package), literal(folder)) {
                 self.add_package_dir(package, folder);
             }
@@ -150,6 +170,31 @@ impl Manifest {
             self.packages.push((package.to_owned(), folder.to_owned()));
         }
     }
+}
+
+/// The text after each `key=` or `"key":` in Python source.
+fn assigned<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
+    text.match_indices(key)
+        .filter(|(at, _)| !text[..*at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_'))
+        .filter_map(|(at, key)| text[at + key.len()..].trim_start_matches(QUOTES).trim_start().strip_prefix(['=', ':']))
+        .map(str::trim_start)
+}
+
+/// The items of the first list or table that is given for `key`.
+fn items<'a>(text: &'a str, key: &'a str, open: char, close: char) -> impl Iterator<Item = &'a str> {
+    let inside = assigned(text, key).find_map(|value| value.strip_prefix(open)).unwrap_or_default();
+    // A bracket inside a string, as in "celery[redis]", closes nothing.
+    let mut depth = 1;
+    let is_end = |letter| {
+        depth += i32::from(letter == open) - i32::from(letter == close);
+        depth == 0
+    };
+    inside.split(is_end).next().unwrap_or_default().split([',', '\n'])
+}
+
+/// The text of the string that `item` starts with.
+fn literal(item: &str) -> Option<&str> {
+    item.trim_start().strip_prefix(QUOTES)?.split(QUOTES).next()
 }
 
 /// The values at a dotted key. `*` is every key of a table, and a list stands for its items.

@@ -91,7 +91,10 @@ impl Importer<'_> {
                         None if tree.lookup_dir(dir, name).is_some_and(|_| !self.mentions(init, name)) => {
                             add(Some(index), Target::place(path::join(tree.dir_path(dir), name)));
                         }
-                        None => takes_attribute = true,
+                        None => match package.is_none().then(|| self.search.in_other_portion(dotted, name)).flatten() {
+                            Some(file) => add(Some(index), Target::File(file)),
+                            None => takes_attribute = true,
+                        },
                     }
                 }
                 if takes_attribute {

@@ -15,6 +15,7 @@ pub struct Project {
     pub dir: DirId,
     name: Option<String>,
     dependencies: FxHashSet<String>,
+    modules: Vec<String>,
     /// The declared roots and `src`, and last the project's own folder.
     pub roots: Vec<DirId>,
     /// Packages that live in a folder of another name.
@@ -28,6 +29,14 @@ impl Project {
 
     pub fn depends_on_project(&self, other: &Self) -> bool {
         other.name.as_ref().is_some_and(|name| self.dependencies.contains(name))
+    }
+
+    /// Whether a project that does not ask for this one could mean its top-level `name`. A script
+    /// beside the manifest is not installed, and neither is a fixture or an example.
+    pub fn publishes(&self, tree: &SourceTree, name: &str) -> bool {
+        let is_script = tree.has(self.dir, &format!("{name}.py")) && tree.lookup_dir(self.dir, name).is_none();
+        let is_sample = tree.dir_path(self.dir).split('/').any(|folder| SAMPLE_FOLDERS.contains(&folder));
+        self.is_named(name) || self.modules.iter().any(|module| module == name) || !(is_script || is_sample)
     }
 
     pub fn is_named(&self, module: &str) -> bool {
@@ -92,6 +101,7 @@ impl<'a> Projects<'a> {
             packages: packages.collect(),
             name: manifest.name,
             dependencies: manifest.dependencies,
+            modules: manifest.modules,
             roots,
         })
     }

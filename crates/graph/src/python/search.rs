@@ -62,6 +62,7 @@ impl<'a> Search<'a> {
             return Outcome::Standard;
         }
         let own = self.around.first().and_then(|project| self.in_project(project, dotted));
+        let own = own.filter(|own| !self.only_shares_name(own, top));
         // Beside a script, `import logging` nearly always means the library, but `email.sender` cannot.
         let may_guess = || !self.is_dependency(top) && (!standard::contains(top) || !below.is_empty());
         if self.is_home_first(top)
@@ -118,6 +119,31 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The submodule `name` of a package that spreads over several projects by the older, explicit means.
+    pub fn in_other_portion(&self, package: &str, name: &str) -> Option<FileId> {
+        // Most packages are in one project, and then no `__init__.py` has to be read.
+        self.projects.directory().projects.get(split_first(package).0).filter(|offering| offering.len() > 1)?;
+        match self.find(&format!("{package}.{name}")) {
+            Outcome::Ours(found) if found.is_complete() => found.module.file(),
+            _ => None,
+        }
+    }
+
+    /// Whether a module of ours has a library's name without hiding it. A file does not mean itself,
+    /// and where `src` is a package its `logging.py` is `src.logging`.
+    fn only_shares_name(&self, found: &Lookup, top: &str) -> bool {
+        let tree = self.tree;
+        let root = match found.module {
+            Module::File(file) if found.depth == 1 => Some(tree.dir_of(file)),
+            Module::Package(dir, _) if found.depth == 1 => tree.parent(dir),
+            _ => return false,
+        };
+        let is_itself = matches!(found.module, Module::File(file) if file == self.file);
+        let is_in_package =
+            || root.is_some_and(|root| tree.dir_name(root) == "src" && tree.python_init(root).is_some());
+        (is_itself || is_in_package()) && (standard::contains(top) || self.is_dependency(top))
+    }
+
     /// A script's folder comes first in `sys.path`, and so does the one above a package that is in
     /// no known root. A folder inside `src` is a namespace package instead.
     fn is_home_first(&self, top: &str) -> bool {
@@ -162,12 +188,16 @@ impl<'a> Search<'a> {
         let elsewhere = std::iter::once(()).flat_map(move |()| {
             let offering = self.projects.directory().projects.get(top).into_iter().flatten();
             let mut others: Vec<_> = offering.filter_map(|&dir| self.projects.at(dir)).collect();
-            others.retain(|other| self.around.iter().all(|own| own.dir != other.dir));
+            let is_asked_for = |other: &Project| self.around.iter().any(|own| own.depends_on_project(other));
+            others.retain(|other| {
+                self.around.iter().all(|own| own.dir != other.dir)
+                    && (is_asked_for(other) || other.publishes(self.tree, top))
+            });
             let own_path = self.tree.path(self.file).split('/');
             others.sort_by_cached_key(|other| {
                 let path = self.tree.dir_path(other.dir);
                 let shared = path.split('/').zip(own_path.clone()).take_while(|(theirs, ours)| theirs == ours).count();
-                (!self.around.iter().any(|own| own.depends_on_project(other)), Reverse(shared), path)
+                (!is_asked_for(other), Reverse(shared), path)
             });
             others
         });
@@ -195,7 +225,10 @@ impl<'a> Search<'a> {
             [only] => Some(only),
             _ => None,
         });
-        with_src.chain(stray)
+        // Many Django projects add `apps` to `sys.path` in their settings.
+        let django_apps =
+            own_project.filter(|&dir| tree.has(dir, "manage.py")).and_then(|dir| tree.lookup_dir(dir, "apps"));
+        with_src.chain(django_apps).chain(stray)
     }
 
     /// Whether the package spreads over several roots by the older, explicit means.

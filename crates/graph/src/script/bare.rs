@@ -5,7 +5,7 @@ use layerlint_syntax::Form;
 use super::package::split_specifier;
 use super::tsconfig::{Aliases, Anchored};
 use super::{Importer, alias, standard};
-use crate::{DirId, Target};
+use crate::Target;
 
 /// Prefixes that no package can have, so that they must be aliases.
 const ALIAS_PREFIXES: [&str; 6] = ["@/", "@@/", "~/", "~~/", "#", "$lib/"];
@@ -19,7 +19,7 @@ impl Importer<'_> {
         let (name, subpath) = split_specifier(specifier);
         // Where an alias would lead if its file existed.
         let mut expected = None;
-        for aliases in self.hinted.iter().copied().chain(self.config.map(|config| &config.paths)) {
+        for aliases in &self.aliases {
             if let Some(target) = self.through_aliases(aliases, specifier, &mut expected) {
                 return target;
             }
@@ -97,22 +97,11 @@ impl Importer<'_> {
                 None => Target::Package,
             });
         }
-        Some(
-            self.first_implementation(package, &targets).map_or_else(|| self.missing(package.dir, first), Target::from),
-        )
+        Some(self.best_target(package, &targets, None).map_or_else(|| self.missing(package.dir, first), Target::from))
     }
 
     fn depends_on(&self, name: &str) -> bool {
-        self.home_of(name).is_some()
-    }
-
-    /// The folder of the nearest package that depends on `name`.
-    fn home_of(&self, name: &str) -> Option<DirId> {
-        self.resolver
-            .packages
-            .around(self.dir)
-            .find(|package| package.dependency(name).is_some())
-            .map(|package| package.dir)
+        self.resolver.packages.around(self.dir).any(|package| package.dependency(name).is_some())
     }
 
     /// SvelteKit and Nuxt keep their aliases in a tsconfig that a fresh clone has not generated.
@@ -120,14 +109,15 @@ impl Importer<'_> {
         let (prefix, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
         let (framework, folders): (_, &[_]) = match prefix {
             "$lib" => ("@sveltejs/kit", &["src/lib"]),
-            "~" | "@" => ("nuxt", &["app", "."]),
+            "$app" | "$env" | "$service-worker" => return Some(Target::Virtual),
+            "~" | "@" => ("nuxt", &["app", "src", "."]),
             "~~" | "@@" => ("nuxt", &["."]),
             "#shared" => ("nuxt", &["shared"]),
-            _ if prefix.starts_with('#') => return self.home_of("nuxt").map(|_| Target::Virtual),
+            "#server" => ("nuxt", &["server"]),
+            _ if prefix.starts_with('#') => return self.depends_on("nuxt").then_some(Target::Virtual),
             _ => return None,
         };
-        self.home_of(framework)?;
-        let home = self.resolver.packages.around(self.dir).next()?.dir;
+        let home = self.depends_on(framework).then(|| self.home())?;
         let hit = folders.iter().find_map(|folder| self.probe(home, &format!("{folder}/{rest}")));
         let folder =
             folders.iter().find(|folder| self.resolver.tree.lookup_dir(home, folder).is_some()).unwrap_or(&folders[0]);
@@ -137,16 +127,12 @@ impl Importer<'_> {
     /// A name that no manifest accounts for. Taking an unknown alias for a package would pass silently.
     fn undeclared(&self, specifier: &str) -> Target {
         let tree = self.resolver.tree;
-        let home =
-            self.resolver.packages.around(self.dir).next().map_or(crate::SourceTree::ROOT, |package| package.dir);
         let plain = specifier.trim_start_matches(['@', '~', '$']);
-        let names_our_file = || {
-            plain.contains('/')
-                && ["src", "."]
-                    .iter()
-                    .any(|root| tree.lookup_dir(home, root).and_then(|root| self.probe(root, plain)).is_some())
-        };
-        if ALIAS_PREFIXES.iter().any(|prefix| specifier.starts_with(prefix)) || names_our_file() {
+        let is_in = |root: &&str| tree.lookup_dir(self.home(), root).and_then(|root| self.probe(root, plain)).is_some();
+        // A lone word is more often a package that nobody declared, unless no package can be so named.
+        let names_our_file = (plain.contains('/') || plain.len() < specifier.len()) && ["src", "."].iter().any(is_in);
+        let is_kit_alias = specifier.starts_with('$') && self.depends_on("@sveltejs/kit");
+        if names_our_file || is_kit_alias || ALIAS_PREFIXES.iter().any(|prefix| specifier.starts_with(prefix)) {
             let fault = match self.config.and_then(|config| config.missing_base.as_ref()) {
                 Some(base) => format!("no known alias fits it, and the tsconfig extends `{base}`, which is not there"),
                 None => "no alias in a tsconfig, package.json or `typescript.aliases` fits it".to_owned(),

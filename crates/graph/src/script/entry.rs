@@ -26,37 +26,45 @@ impl Importer<'_> {
             (None, "") => (entry_fields(package).chain(["index"]).map(String::from).collect(), true),
             (None, _) => (vec![subpath.to_owned()], false),
         };
-        let by_convention =
-            || self.source_at(package.dir, &path::join("src", subpath)).filter(|_| is_entry || !subpath.is_empty());
-        let hit = self.first_implementation(package, &targets).or_else(by_convention);
+        let by_convention = (is_entry || !subpath.is_empty()).then(|| path::join("src", subpath));
+        let hit = self.best_target(package, &targets, by_convention.as_deref());
         hit.map_or_else(|| self.missing(package.dir, &targets[0]), Target::from)
     }
 
-    /// The first target that leads to code; failing that, the first that leads anywhere.
-    pub(super) fn first_implementation(&self, package: &Package, targets: &[String]) -> Option<Hit> {
-        let mut declarations = None;
+    /// The first target that leads to source, or else the conventional source. Declarations and
+    /// build output come last, so that building a package does not change the answer.
+    pub(super) fn best_target(&self, package: &Package, targets: &[String], conventional: Option<&str>) -> Option<Hit> {
+        let (mut declarations, mut output) = (None, None);
         for target in targets {
             let target = path::normalize(target);
-            match self.source_of_output(package, &target).or_else(|| self.probe(package.dir, &target)) {
-                Some(Hit::Source(file)) if self.resolver.tree.language(file) == Language::Declarations => {
-                    declarations = declarations.or(Some(Hit::Source(file)));
+            let source = self.source_of_output(package, &target);
+            let is_mapped = source.is_some();
+            match source.or_else(|| self.probe(package.dir, &target)) {
+                Some(hit) if !is_mapped && (target.starts_with("dist/") || self.is_left_out(&hit)) => {
+                    output = output.filter(|earlier| !self.is_declarations(earlier)).or(Some(hit));
                 }
+                Some(hit) if self.is_declarations(&hit) => declarations = declarations.or(Some(hit)),
                 Some(hit) => return Some(hit),
                 None => {}
             }
         }
-        declarations
+        conventional.and_then(|path| self.source_at(package.dir, path)).or(declarations).or(output)
+    }
+
+    fn is_declarations(&self, hit: &Hit) -> bool {
+        matches!(hit, Hit::Source(file) if self.resolver.tree.language(*file) == Language::Declarations)
+    }
+
+    pub(super) fn is_left_out(&self, hit: &Hit) -> bool {
+        matches!(hit, Hit::Source(file) if !self.resolver.tree.includes(*file))
     }
 
     /// The entry that a folder's own `package.json` names.
     pub(super) fn folder_entry(&self, dir: DirId) -> Option<Hit> {
         let package = self.resolver.packages.at(dir)?;
-        entry_fields(package).map(path::normalize).find_map(|entry| {
-            let (folder, name) = path::split(&entry);
-            let folder = self.resolver.tree.lookup_dir(dir, folder);
-            let index = || self.prober.index(self.resolver.tree.lookup_dir(dir, &entry)?);
-            self.source_of_output(package, &entry).or_else(|| self.prober.file(folder?, name)).or_else(index)
-        })
+        entry_fields(package)
+            .map(path::normalize)
+            .find_map(|entry| self.source_of_output(package, &entry).or_else(|| self.file_or_index(dir, &entry)))
     }
 
     /// The source that a path of build output is compiled from.
@@ -80,28 +88,40 @@ impl Importer<'_> {
         }
         // Bundlers keep their settings in code, but nearly always mirror `src` in a folder like `dist/esm`.
         let (first, mut rest) = output.split_once('/').unwrap_or((output, ""));
-        let is_committed_source = || {
-            matches!(first, "lib" | "types")
-                && matches!(self.probe_file(package.dir, output), Some(Hit::Source(file)) if tree.includes(file) && tree.path(file).ends_with(".ts"))
-        };
-        if !OUTPUT_FOLDERS.contains(&first.trim_start_matches('_')) || is_committed_source() {
+        if !OUTPUT_FOLDERS.contains(&first.trim_start_matches('_')) || self.is_hand_written(package, first, output) {
             return None;
         }
+        let roots = ["src", "source", "lib", "."];
+        let roots = roots.iter().filter(|&&root| root != first && (root != "." || first == "dist"));
         for _ in 0..3 {
-            let roots = [
-                "src",
-                "source",
-                if first == "lib" { "src" } else { "lib" },
-                if first == "dist" { "." } else { "src" },
-            ];
-            if let Some(hit) =
-                roots.into_iter().find_map(|root| self.source_at(tree.lookup_dir(package.dir, root)?, rest))
+            if let Some(hit) = roots.clone().find_map(|root| self.source_at(tree.lookup_dir(package.dir, root)?, rest))
             {
                 return Some(hit);
             }
             rest = rest.split_once('/').filter(|(folder, _)| is_format_folder(folder))?.1;
         }
         None
+    }
+
+    /// Folders such as `lib` and `build` hold source as often as output. No compiler writes
+    /// TypeScript, and a package's own `build` holds its build scripts.
+    fn is_hand_written(&self, package: &Package, folder: &str, relative: &str) -> bool {
+        let tree = self.resolver.tree;
+        let Some(Hit::Source(file)) = self.file_or_index(package.dir, relative) else { return false };
+        let is_own = || self.resolver.packages.around(self.dir).next().is_some_and(|own| own.dir == package.dir);
+        tree.includes(file)
+            && match tree.language(file) {
+                Language::TypeScript | Language::Tsx => true,
+                Language::Declarations => matches!(folder, "lib" | "types"),
+                _ => folder == "build" && is_own(),
+            }
+    }
+
+    /// Unlike [`Self::probe`], this reads no `package.json`, whose entry could lead back here.
+    fn file_or_index(&self, from: DirId, relative: &str) -> Option<Hit> {
+        let (tree, (folder, name)) = (self.resolver.tree, path::split(relative));
+        let file = tree.lookup_dir(from, folder).and_then(|dir| self.prober.file(dir, name));
+        file.or_else(|| self.prober.index(tree.lookup_dir(from, relative)?))
     }
 
     /// Without `rootDir`, the compiler takes the folder that all inputs share.

@@ -13,7 +13,7 @@ mod tsconfig;
 use layerlint_syntax::{FileFacts, Form};
 
 use crate::{DirId, Edge, FileId, HintSource, Slots, SourceTree, Target, path};
-use owner::Owners;
+use owner::{Owners, Ownership};
 use package::Packages;
 use probe::{Hit, Prober};
 use tsconfig::{Aliases, Anchored, TsConfig};
@@ -31,8 +31,8 @@ struct Importer<'a> {
     resolver: &'a Resolver<'a>,
     dir: DirId,
     config: Option<&'a TsConfig>,
-    /// The aliases of the layerlint configs above the file, nearest first.
-    hinted: Vec<&'a Aliases>,
+    /// Those of the layerlint configs above the file, nearest first, and then those of its tsconfigs.
+    aliases: Vec<&'a Aliases>,
     prober: Prober<'a>,
 }
 
@@ -43,11 +43,12 @@ impl<'a> Resolver<'a> {
 
     pub fn edges(&self, file: FileId, facts: &FileFacts) -> Vec<Edge> {
         let dir = self.tree.dir_of(file);
-        let config = self.owners.of(&self.packages, file);
-        let hinted =
-            self.tree.ancestors(dir).map(|dir| self.hinted(dir)).filter(|aliases| !aliases.is_empty()).collect();
+        let Ownership { owner: config, passed_over } = self.owners.of(&self.packages, file);
+        let hinted = self.tree.ancestors(dir).map(|dir| self.hinted(dir));
+        let declared = config.into_iter().chain(passed_over).map(|config| &config.paths);
+        let aliases = hinted.chain(declared).filter(|aliases| !aliases.is_empty()).collect();
         let prober = Prober { tree: self.tree, suffixes: config.map_or(&[], |config| &config.module_suffixes) };
-        let importer = Importer { resolver: self, dir, config, hinted, prober };
+        let importer = Importer { resolver: self, dir, config, aliases, prober };
         let edge = |(index, import)| Edge {
             import: index,
             submodule: None,
@@ -83,13 +84,14 @@ impl Importer<'_> {
             [] => Target::Virtual,
             [b'.'] | [b'.', b'.'] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..] => self.relative(written),
             // To a bundler, a leading slash is the project's folder.
-            [b'/', ..] => {
-                let home =
-                    self.resolver.packages.around(self.dir).next().map_or(SourceTree::ROOT, |package| package.dir);
-                self.probe(home, &written[1..]).map_or(Target::Virtual, Target::from)
-            }
+            [b'/', ..] => self.probe(self.home(), &written[1..]).map_or(Target::Virtual, Target::from),
             _ => self.bare(written, form),
         }
+    }
+
+    /// The folder of the file's package.
+    fn home(&self) -> DirId {
+        self.resolver.packages.around(self.dir).next().map_or(SourceTree::ROOT, |package| package.dir)
     }
 
     fn relative(&self, specifier: &str) -> Target {
@@ -117,7 +119,8 @@ impl Importer<'_> {
     fn probe_source(&self, from: DirId, relative: &str) -> Option<Hit> {
         let tree = self.resolver.tree;
         let hit = self.probe(from, relative);
-        if hit.is_some() && !relative.contains("dist") && !relative.contains("build") {
+        let may_be_output = |hit| relative.contains("dist") || relative.contains("build") || self.is_left_out(hit);
+        if !hit.as_ref().is_none_or(may_be_output) {
             return hit;
         }
         let through_package = || {
@@ -152,11 +155,6 @@ impl Importer<'_> {
             return as_folder();
         }
         self.prober.file(dir, name).or_else(as_folder).or_else(|| self.prober.bundler_file(dir, name))
-    }
-
-    fn probe_file(&self, from: DirId, relative: &str) -> Option<Hit> {
-        let (folder, name) = path::split(relative);
-        self.prober.file(self.resolver.tree.lookup_dir(from, folder)?, name)
     }
 
     fn missing(&self, from: DirId, relative: &str) -> Target {

@@ -16,6 +16,12 @@ const MAX_BASES: usize = 100;
 
 type ConfigFile = (DirId, String);
 
+pub struct Ownership<'a> {
+    pub owner: Option<&'a TsConfig>,
+    /// A nearer config that leaves the file out. Its aliases are tried after the owner's.
+    pub passed_over: Option<&'a TsConfig>,
+}
+
 pub struct Owners<'a> {
     tree: &'a SourceTree,
     loaded: Mutex<FxHashMap<ConfigFile, Arc<TsConfig>>>,
@@ -30,20 +36,21 @@ impl<'a> Owners<'a> {
 
     /// The nearest config that includes the file. A file that none includes, such as a test left
     /// out of the build, is still written with the aliases of the nearest.
-    pub fn of(&self, packages: &Packages, file: FileId) -> Option<&TsConfig> {
-        let mut nearest = None;
+    pub fn of(&self, packages: &Packages, file: FileId) -> Ownership<'_> {
+        let mut nearest: Option<&TsConfig> = None;
         for dir in self.tree.ancestors(self.tree.dir_of(file)) {
             let configs = self.by_dir.get_or_init(dir, || self.candidates(packages, dir));
             if let Some(owner) = configs.iter().find(|config| config.owns(self.tree, file)) {
                 // An outer config that includes everything says less than the package's own.
-                return Some(
-                    nearest.filter(|near: &&TsConfig| near.has_aliases() && !owner.has_aliases()).unwrap_or(owner),
-                );
+                return match nearest {
+                    Some(near) if near.has_aliases() && !owner.has_aliases() => break,
+                    passed_over => Ownership { owner: Some(owner), passed_over },
+                };
             }
             nearest = nearest
                 .or_else(|| configs.iter().find(|config| config.has_aliases()).or(configs.first()).map(Arc::as_ref));
         }
-        nearest
+        Ownership { owner: nearest, passed_over: None }
     }
 
     fn candidates(&self, packages: &Packages, dir: DirId) -> Vec<Arc<TsConfig>> {
@@ -114,13 +121,9 @@ impl<'a> Owners<'a> {
     }
 
     fn locate_base(&self, packages: &Packages, dir: DirId, base: &str) -> Option<ConfigFile> {
-        if base.starts_with("./")
-            || base.starts_with("../")
-            || base.starts_with(".\\")
-            || base.starts_with("..\\")
-            || base == ".."
-        {
-            return self.locate(&Anchored { dir, path: base.replace('\\', "/") });
+        let base = &base.replace('\\', "/");
+        if matches!(base.split('/').next(), Some("." | "..")) {
+            return self.locate(&Anchored { dir, path: base.clone() });
         }
         let (name, subpath) = split_specifier(base);
         let installed =

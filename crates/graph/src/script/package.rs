@@ -153,6 +153,10 @@ impl<'a> Packages<'a> {
         if let Some(lerna) = json::read(self.tree, root, "lerna.json") {
             globs.extend(json::strings(&lerna["packages"]).map(String::from));
         }
+        if let Some(rush) = json::read(self.tree, root, "rush.json") {
+            let projects = rush["projects"].as_array().into_iter().flatten();
+            globs.extend(projects.filter_map(|project| project["projectFolder"].as_str()).map(String::from));
+        }
         if let Some((path, text)) = self.tree.read_manifest(root, "pnpm-workspace.yaml") {
             match YamlLoader::load_from_str(&text) {
                 Ok(documents) => {

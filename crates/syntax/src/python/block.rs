@@ -5,6 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::Aliases;
+use crate::bytes::is_word;
 use crate::facts::Manner;
 use crate::{Form, ImportKind, Language, Scope, parser};
 
@@ -15,6 +16,7 @@ pub enum Keyword {
     /// `elif` or `else`.
     Else,
     Try,
+    With,
 }
 
 pub struct Block {
@@ -65,6 +67,10 @@ impl<'a> Contexts<'a> {
         match block.keyword {
             Keyword::Def => manner.scope = Scope::Function,
             Keyword::Try => manner.attempted = true,
+            Keyword::With => {
+                let mut words = self.source[block.condition.clone()].split(|&byte| !is_word(byte));
+                manner.attempted |= words.any(|word| word == b"suppress");
+            }
             Keyword::If | Keyword::Else => {
                 let never_reached = block.keyword == Keyword::Else
                     && block.previous.is_some_and(|branch| self.known[branch].ends_chain);
@@ -83,7 +89,7 @@ impl<'a> Contexts<'a> {
         if self.is_flag(condition) {
             return Some(false);
         }
-        let mut words = condition.split(|&byte| !crate::bytes::is_word(byte));
+        let mut words = condition.split(|&byte| !is_word(byte));
         if !words.any(|word| self.is_flag(word)) {
             return None;
         }

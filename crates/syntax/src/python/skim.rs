@@ -149,6 +149,7 @@ impl Skimmer<'_> {
             b"if" => Keyword::If,
             b"elif" | b"else" => Keyword::Else,
             b"try" => Keyword::Try,
+            b"with" => Keyword::With,
             _ => return None,
         };
         let number = self.skim.blocks.len();
@@ -196,10 +197,10 @@ impl Skimmer<'_> {
         let end = end?;
         let swallowed =
             |offsets: &[usize]| offsets.partition_point(|&at| at < open)..offsets.partition_point(|&at| at < end);
-        let looks_like_code = |&at: &usize| starts_statement(source, crate::bytes::line_start(source, at));
+        let holds_statement =
+            || memchr::memchr_iter(b'\n', &source[open..end]).any(|at| starts_statement(source, open + at + 1));
         if self.limit < source.len()
-            && (!swallowed(self.callees).is_empty()
-                || self.keywords[swallowed(self.keywords)].iter().any(looks_like_code))
+            && (!swallowed(self.callees).is_empty() || (!swallowed(self.keywords).is_empty() && holds_statement()))
         {
             self.limit = source.len();
         }

@@ -11,7 +11,7 @@ mod whole;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{self, Finder};
 
 use crate::bytes::{find_words, peek};
 use crate::facts::{Collector, Manner};
@@ -44,6 +44,10 @@ impl<'a> Script<'a> {
 }
 
 pub fn collect(language: Language, source: &[u8], locator: Locator, collector: &mut Collector) {
+    // Qt keeps translations in `.ts` files.
+    if language == Language::TypeScript && (source.starts_with(b"<?xml") || source.starts_with(b"<!DOCTYPE TS")) {
+        return;
+    }
     for block in embedded::blocks(language, source) {
         if let Some(linked) = block.linked {
             let manner =
@@ -65,7 +69,13 @@ fn collect_script(script: Script, locator: Locator, collector: &mut Collector) {
     let candidates = candidates(script);
     let sites = match locator {
         Locator::Parser => whole::locate(script, &candidates).sites,
-        Locator::Skimmer => locate(script, &candidates, collector),
+        Locator::Skimmer => match locate(script, &candidates, collector) {
+            Ok(sites) => sites,
+            Err(UnclosedComment(at)) => {
+                let source = without_comment_openers(script.source, at);
+                return collect_script(Script { source: &source, ..script }, locator, collector);
+            }
+        },
     };
     let mut call_kinds = call::Kinds::new(script, &sites);
     let mut read_to = 0;
@@ -94,21 +104,35 @@ fn candidates(script: Script) -> Vec<usize> {
     offsets
 }
 
-fn locate(script: Script, candidates: &[usize], collector: &mut Collector) -> Vec<Site> {
-    let skim = skim::skim(script, candidates, Strictness::Exact, excuse::may_be_in(script.text()));
-    skim.comments.into_iter().for_each(|comment| collector.comment(comment));
+/// The offset of a `/*` that has no end.
+struct UnclosedComment(usize);
+
+/// No later `/*` has an end either. Blanking them all spares searching for each, and keeps the imports after them.
+fn without_comment_openers(source: &[u8], from: usize) -> Vec<u8> {
+    let mut copy = source.to_vec();
+    memmem::find_iter(&source[from..], "/*").for_each(|at| copy[from + at..][..2].fill(b' '));
+    copy
+}
+
+fn locate(script: Script, candidates: &[usize], collector: &mut Collector) -> Result<Vec<Site>, UnclosedComment> {
+    let run = |strictness, wants_comments| {
+        let skim = skim::skim(script, candidates, strictness, wants_comments);
+        skim.unclosed_comment.map_or(Ok(skim), |at| Err(UnclosedComment(at)))
+    };
+    let skim = run(Strictness::Exact, excuse::may_be_in(script.text()))?;
     let mut sites = skim.sites;
-    if !skim.unsure || sites.len() == candidates.len() {
-        return sites;
+    if skim.unsure && sites.len() < candidates.len() {
+        let parsed = whole::locate(script, candidates);
+        if parsed.is_valid {
+            sites = parsed.sites;
+        } else {
+            // The file is half-edited. An import read from what is really text is better than one lost.
+            let recovered = run(Strictness::LineByLine, false)?.sites;
+            sites.extend(parsed.sites.into_iter().chain(recovered).map(|site| Site { is_certain: false, ..site }));
+            sites.sort_by_key(|site| site.at);
+            sites.dedup_by_key(|site| site.at);
+        }
     }
-    let parsed = whole::locate(script, candidates);
-    if parsed.is_valid {
-        return parsed.sites;
-    }
-    // The file is half-edited. An import read from what is really text is better than one lost.
-    let recovered = skim::skim(script, candidates, Strictness::LineByLine, false).sites;
-    sites.extend(parsed.sites.into_iter().chain(recovered).map(|site| Site { is_certain: false, ..site }));
-    sites.sort_by_key(|site| site.at);
-    sites.dedup_by_key(|site| site.at);
-    sites
+    skim.comments.into_iter().for_each(|comment| collector.comment(comment));
+    Ok(sites)
 }

@@ -24,6 +24,8 @@ pub struct Skim {
     pub comments: Vec<Range<usize>>,
     /// Something did not close, so code may have been taken for text.
     pub unsure: bool,
+    /// The `/*` with no end at which skimming stopped.
+    pub unclosed_comment: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +61,6 @@ pub struct Skimmer<'a> {
     must_finish: bool,
     /// The last run of comments.
     trivia: Range<usize>,
-    comments_can_close: bool,
     /// No regular expression that starts before this offset closes.
     no_regex_before: usize,
 }
@@ -80,7 +81,6 @@ pub fn skim(script: Script, candidates: &[usize], strictness: Strictness, wants_
         wants_comments,
         must_finish: wants_comments,
         trivia: 0..0,
-        comments_can_close: true,
         no_regex_before: 0,
     };
     let mut at = if script.text().starts_with(b"#!") { line_end(source, start) } else { start };
@@ -121,12 +121,13 @@ impl Skimmer<'_> {
         }
         match (peek(source, stop), self.stack.last_mut()) {
             (b'`', _) if self.strictness == Strictness::Exact => self.stack.push(Frame::Template),
+            // Only a string that failed to close leaves an escaped quote in code.
+            (b'\'' | b'"' | b'`', _) if source[..stop].ends_with(b"\\") => self.skim.unsure = true,
             (b'\'' | b'"' | b'`', _) => match quoted_end(source, stop) {
                 Some(end) => return end,
                 None => self.skim.unsure = true,
             },
             (b'/', _) => return self.slash(stop),
-
             (b'{', Some(Frame::Code(braces))) => *braces += 1,
             (b'}', Some(Frame::Code(0))) => drop(self.stack.pop()),
             (b'}', Some(Frame::Code(braces))) => *braces -= 1,
@@ -182,11 +183,9 @@ impl Skimmer<'_> {
 
     /// Steps over the comment at `at`, if there is one.
     pub fn comment(&mut self, at: usize) -> Option<usize> {
-        let is_block = peek(self.source, at + 1) == b'*';
-        let Some(end) = (self.comments_can_close || !is_block).then(|| comment_end(self.source, at)).flatten() else {
-            self.comments_can_close &= !is_block;
-            self.skim.unsure |= is_block;
-            return is_block.then_some(at + 2);
+        let Some(end) = comment_end(self.source, at) else {
+            self.skim.unclosed_comment = (peek(self.source, at + 1) == b'*').then_some(at);
+            return self.skim.unclosed_comment.map(|_| self.source.len());
         };
         self.trivia = self.previous_end(at)..end;
         if self.wants_comments {

@@ -52,7 +52,10 @@ pub fn read(source: &[u8], site: &Site, collector: &mut Collector) -> usize {
         let (meaning, end) = match meaning {
             Ok(read) => read,
             Err(failure) => {
-                if matches!(failure, Failure::Broken) && site.is_certain {
+                // Without semicolons, a member named `import` is followed by the next member's name.
+                let next = keyword.next(source);
+                let is_name = next.kind == Kind::Word && source[keyword.end()..next.start].contains(&b'\n');
+                if matches!(failure, Failure::Broken) && site.is_certain && !is_name {
                     collector.broken_import(site.at);
                 }
                 return site.at;
@@ -141,7 +144,9 @@ impl<'a> Tokenizer<'a> {
         match self.token.kind {
             Kind::Mark(b'*') => self.namespace(),
             Kind::Mark(b'{') => {
-                self.list()?;
+                if let Err(failure) = self.list() {
+                    return Err(if self.list_has_source() { Failure::Broken } else { failure });
+                }
                 if !self.token.is("from") || self.peek().is("(") {
                     return Err(Failure::NotAnImport);
                 }
@@ -151,11 +156,21 @@ impl<'a> Tokenizer<'a> {
         self.expect("from")
     }
 
+    /// Whether the rest of a malformed list leads to `} from "…"`.
+    fn list_has_source(&mut self) -> bool {
+        while !matches!(self.token.kind, Kind::Mark(b'{' | b'}' | b'\\' | 0)) {
+            self.advance();
+        }
+        self.token.is("}") && self.peek().is("from")
+    }
+
     fn import_clause(&mut self) -> Result<(), Failure> {
         match self.token.kind {
             Kind::String => return Ok(()),
             // `export { import as load }` renames a binding.
-            Kind::Word if self.token.is("as") && !self.peek().is("from") => return Err(Failure::NotAnImport),
+            Kind::Word if self.token.is("as") && !matches!(self.peek().text, b"from" | b"," | b"=") => {
+                return Err(Failure::NotAnImport);
+            }
             Kind::Word => self.show(b"x"),
             Kind::Mark(b'{' | b'*') => {}
             _ => return Err(Failure::NotAnImport),
