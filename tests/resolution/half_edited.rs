@@ -88,6 +88,20 @@ fn an_import_that_cannot_be_read_is_a_finding() {
 }
 
 #[test]
+fn no_break_spaces_hide_no_python_import() {
+    expect(
+        "
+        --- a.py
+        --- main.py
+        from\u{a0}a\u{a0}import\u{a0}b  # expect: unreadable-file
+        import os,\u{a0}a  # expect: unreadable-file
+        def f():
+        \u{a0} \u{a0} import a  # edge: a.py
+        ",
+    );
+}
+
+#[test]
 fn a_broken_manifest_is_a_finding_and_other_imports_still_resolve() {
     expect(
         r#"

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use layerlint_syntax::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finder::Lookup;
 use super::manifest::{self, Manifest};
 use crate::{DirId, HintSource, Node, Slots, SourceTree};
 
@@ -57,11 +58,13 @@ pub struct Projects<'a> {
     hints: &'a dyn HintSource,
     by_dir: Slots<Option<Box<Project>>>,
     directory: OnceLock<Directory>,
+    /// By `__init__.py`.
+    shared_packages: Slots<bool>,
 }
 
 impl<'a> Projects<'a> {
     pub fn new(tree: &'a SourceTree, hints: &'a dyn HintSource) -> Self {
-        Self { tree, hints, by_dir: Slots::default(), directory: OnceLock::new() }
+        Self { tree, hints, by_dir: Slots::default(), directory: OnceLock::new(), shared_packages: Slots::default() }
     }
 
     pub fn at(&self, dir: DirId) -> Option<&Project> {
@@ -71,6 +74,16 @@ impl<'a> Projects<'a> {
     /// The projects that hold this folder, nearest first.
     pub fn around(&self, dir: DirId) -> impl Iterator<Item = &Project> {
         self.tree.ancestors(dir).filter_map(|dir| self.at(dir))
+    }
+
+    /// Whether the package spreads over several roots by the older, explicit means.
+    pub fn is_shared_package(&self, found: &Lookup) -> bool {
+        let spreads = |bytes: &[u8]| {
+            ["extend_path", "declare_namespace"].iter().any(|call| String::from_utf8_lossy(bytes).contains(call))
+        };
+        found.owner.is_some_and(|init| {
+            *self.shared_packages.get_or_init(init, || self.tree.with_source(init, spreads).unwrap_or(false))
+        })
     }
 
     fn read(&self, dir: DirId) -> Option<Project> {

@@ -70,7 +70,8 @@ impl<'a> Search<'a> {
         {
             return Outcome::Ours(near);
         }
-        if let Some(own) = own.filter(|own| own.is_complete() || (own.owner.is_some() && !self.is_shared_package(own)))
+        if let Some(own) =
+            own.filter(|own| own.is_complete() || (own.owner.is_some() && !self.projects.is_shared_package(own)))
         {
             return Outcome::Ours(own);
         }
@@ -87,7 +88,7 @@ impl<'a> Search<'a> {
             if partial.is_none_or(|partial| found.depth > partial.depth) {
                 partial = Some(found);
             }
-            if found.owner.is_some() && !self.is_shared_package(&found) {
+            if found.owner.is_some() && !self.projects.is_shared_package(&found) {
                 break;
             }
         }
@@ -229,14 +230,6 @@ impl<'a> Search<'a> {
         let django_apps =
             own_project.filter(|&dir| tree.has(dir, "manage.py")).and_then(|dir| tree.lookup_dir(dir, "apps"));
         with_src.chain(django_apps).chain(stray)
-    }
-
-    /// Whether the package spreads over several roots by the older, explicit means.
-    fn is_shared_package(&self, found: &Lookup) -> bool {
-        let spreads = |bytes: &[u8]| {
-            ["extend_path", "declare_namespace"].iter().any(|call| String::from_utf8_lossy(bytes).contains(call))
-        };
-        found.owner.is_some_and(|init| self.tree.with_source(init, spreads).unwrap_or(false))
     }
 
     fn holds_python(&self, dir: DirId, levels: usize) -> bool {

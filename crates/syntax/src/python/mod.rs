@@ -9,8 +9,9 @@ mod string;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
+use rustc_hash::FxHashSet;
 
-use crate::bytes::{find_words, is_whole_word};
+use crate::bytes::{is_whole_word, is_word, word_at};
 use crate::facts::Collector;
 use crate::{Language, Locator, excuse, parser};
 use block::Contexts;
@@ -21,23 +22,24 @@ static IMPORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("import"));
 /// The local names of the few things that change what an import is.
 #[derive(Default)]
 struct Aliases<'a> {
-    typing: Vec<&'a [u8]>,
-    type_checking: Vec<&'a [u8]>,
-    importlib: Vec<&'a [u8]>,
-    import_module: Vec<&'a [u8]>,
+    typing: FxHashSet<&'a [u8]>,
+    type_checking: FxHashSet<&'a [u8]>,
+    importlib: FxHashSet<&'a [u8]>,
+    import_module: FxHashSet<&'a [u8]>,
 }
 
 impl<'a> Aliases<'a> {
     /// Notes that `local` stands for the module `module`, or for `name` in it.
     fn bind(&mut self, module: &[u8], name: Option<&[u8]>, local: &'a [u8]) {
-        match (module, name) {
-            (b"typing" | b"typing_extensions", None) | (_, Some(b"typing")) => self.typing.push(local),
-            (_, Some(b"TYPE_CHECKING")) => self.type_checking.push(local),
-            (b"importlib", None) => self.importlib.push(local),
-            (b"importlib", Some(b"import_module")) => self.import_module.push(local),
-            (b"importlib", Some(b"*")) => self.import_module.push(b"import_module"),
-            _ => {}
-        }
+        let (names, local) = match (module, name) {
+            (b"typing" | b"typing_extensions", None) | (_, Some(b"typing")) => (&mut self.typing, local),
+            (_, Some(b"TYPE_CHECKING")) => (&mut self.type_checking, local),
+            (b"importlib", None) => (&mut self.importlib, local),
+            (b"importlib", Some(b"import_module")) => (&mut self.import_module, local),
+            (b"importlib", Some(b"*")) => (&mut self.import_module, &b"import_module"[..]),
+            _ => return,
+        };
+        names.insert(local);
     }
 }
 
@@ -60,9 +62,9 @@ pub fn collect(source: &[u8], locator: Locator, collector: &mut Collector) {
 
     let mut aliases = Aliases::default();
     let statements = statement::read_all(source, &skim.sites, &mut aliases);
-    let renamed: Vec<_> = aliases.import_module.iter().filter(|&&name| name != b"import_module").collect();
-    if !renamed.is_empty() && locator == Locator::Skimmer {
-        renamed.iter().for_each(|name| callees.extend(find_words(source, &Finder::new(name))));
+    if aliases.import_module.iter().any(|&name| name != b"import_module") && locator == Locator::Skimmer {
+        let words = (0..source.len()).filter(|&at| at == 0 || !is_word(source[at - 1]));
+        callees.extend(words.filter(|&at| aliases.import_module.contains(word_at(source, at))));
         callees.sort_unstable();
         callees.dedup();
         skim = skim::skim(source, &keywords, &callees, wants_comments);

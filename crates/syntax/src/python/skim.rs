@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::block::{Block, Keyword};
 use super::string;
-use crate::bytes::{find_any, line_end, peek, quoted_end, skip_while, word_at};
+use crate::bytes::{find_any, is_whole_word, line_end, peek, quoted_end, skip_while, space_at, word_at};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SiteKind {
@@ -57,9 +57,14 @@ fn is_indent(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\x0c')
 }
 
+fn is_keyword(source: &[u8], at: usize, keyword: &[u8]) -> bool {
+    source[at..].starts_with(keyword) && is_whole_word(source, at..at + keyword.len())
+}
+
 fn starts_import(source: &[u8], at: usize) -> bool {
     match peek(source, at) {
-        b'i' | b'f' => matches!(word_at(source, at), b"import" | b"from"),
+        b'i' => is_keyword(source, at, b"import"),
+        b'f' => is_keyword(source, at, b"from"),
         b'l' if word_at(source, at) == b"lazy" => {
             matches!(word_at(source, skip_while(source, at + 4, is_indent)), b"import" | b"from")
         }
@@ -162,7 +167,11 @@ impl Skimmer<'_> {
         self.open.last().map(|&(_, block)| block)
     }
 
-    fn statement(&mut self, at: usize) {
+    fn statement(&mut self, mut at: usize) {
+        // Code pasted from a web page may be indented with no-break spaces.
+        while let width @ 1.. = space_at(self.source, at) {
+            at = skip_while(self.source, at + width, is_indent);
+        }
         if starts_import(self.source, at) {
             self.skim.sites.push(Site { kind: SiteKind::Statement, at, block: self.block() });
         }

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::Aliases;
 use super::skim::{Site, SiteKind};
-use crate::bytes::{is_word, line_end, peek, skip_while, word_at};
+use crate::bytes::{is_word, line_end, peek, skip_while, space_at, word_at};
 use crate::facts::{Collector, Manner};
 use crate::shape::{Meanings, Shape, TokenNumbers};
 use crate::{Language, parser};
@@ -107,6 +107,8 @@ fn tokenize(source: &[u8], start: usize, shape: &mut Shape) -> Option<usize> {
                         seen_import |= keyword == b"import";
                         shape.push(keyword, at..end);
                     }
+                    // Python rejects a no-break space, which would otherwise become part of a name.
+                    name if !name.is_ascii() && (at..end).any(|at| space_at(source, at) > 0) => return None,
                     _ => shape.push(b"x", at..end),
                 }
                 at = end;

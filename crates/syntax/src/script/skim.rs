@@ -166,7 +166,11 @@ impl Skimmer<'_> {
         if let Some(end) = self.comment(at) {
             return end;
         }
-        if at >= self.no_regex_before && self.expects_operand(at) {
+        // After these only a parser can tell a regular expression from a division.
+        let before = &self.source[..self.previous_end(at)];
+        let is_ambiguous = matches!(before, [.., b'}' | b'>']) && !before.ends_with(b"=>");
+        self.skim.unsure |= is_ambiguous;
+        if at >= self.no_regex_before && (is_ambiguous || self.expects_operand(at)) {
             match regex_end(self.source, at) {
                 Some(end) => {
                     self.operand_end = end;
