@@ -5,6 +5,16 @@ use std::path::Path;
 
 use layerlint_syntax::{Import, Language, extract};
 
+fn grammar_rejects(language: Language, text: &str) -> bool {
+    let grammar = match language {
+        Language::Python => tree_sitter_python::LANGUAGE,
+        _ => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+    };
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&grammar.into()).unwrap();
+    parser.parse(text, None).unwrap().root_node().has_error()
+}
+
 #[test]
 fn each_sample_gives_its_imports_and_no_problem() {
     for folder in ["python", "typescript"] {
@@ -14,6 +24,7 @@ fn each_sample_gives_its_imports_and_no_problem() {
         assert!(!samples.is_empty());
         for (language, path) in samples {
             let text = fs::read_to_string(&path).unwrap();
+            assert!(grammar_rejects(language, &text), "{} shows no gap", path.display());
             let marked = |(line, number): (&str, u32)| Some(format!("{number} {}", line.split_once("gives: ")?.1));
             let expected: Vec<_> = text.lines().zip(1..).filter_map(marked).collect();
             let facts = extract(language, text.as_bytes());

@@ -121,7 +121,7 @@ fn locate(script: Script, candidates: &[usize], collector: &mut Collector) -> Re
     };
     let skim = run(Strictness::Exact, excuse::may_be_in(script.text()))?;
     let mut sites = skim.sites;
-    if skim.unsure && sites.len() < candidates.len() {
+    if skim.unsure && !candidates.is_empty() {
         let parsed = whole::locate(script, candidates);
         if parsed.is_valid {
             sites = parsed.sites;
