@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use layerlint_syntax::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finder::Lookup;
 use super::manifest::{self, Manifest};
 use crate::{DirId, HintSource, Node, Slots, SourceTree};
 
@@ -15,6 +16,7 @@ pub struct Project {
     pub dir: DirId,
     name: Option<String>,
     dependencies: FxHashSet<String>,
+    modules: Vec<String>,
     /// The declared roots and `src`, and last the project's own folder.
     pub roots: Vec<DirId>,
     /// Packages that live in a folder of another name.
@@ -28,6 +30,14 @@ impl Project {
 
     pub fn depends_on_project(&self, other: &Self) -> bool {
         other.name.as_ref().is_some_and(|name| self.dependencies.contains(name))
+    }
+
+    /// Whether a project that does not ask for this one could mean its top-level `name`. A script
+    /// beside the manifest is not installed, and neither is a fixture or an example.
+    pub fn publishes(&self, tree: &SourceTree, name: &str) -> bool {
+        let is_script = tree.has(self.dir, &format!("{name}.py")) && tree.lookup_dir(self.dir, name).is_none();
+        let is_sample = tree.dir_path(self.dir).split('/').any(|folder| SAMPLE_FOLDERS.contains(&folder));
+        self.is_named(name) || self.modules.iter().any(|module| module == name) || !(is_script || is_sample)
     }
 
     pub fn is_named(&self, module: &str) -> bool {
@@ -48,11 +58,13 @@ pub struct Projects<'a> {
     hints: &'a dyn HintSource,
     by_dir: Slots<Option<Box<Project>>>,
     directory: OnceLock<Directory>,
+    /// By `__init__.py`.
+    shared_packages: Slots<bool>,
 }
 
 impl<'a> Projects<'a> {
     pub fn new(tree: &'a SourceTree, hints: &'a dyn HintSource) -> Self {
-        Self { tree, hints, by_dir: Slots::default(), directory: OnceLock::new() }
+        Self { tree, hints, by_dir: Slots::default(), directory: OnceLock::new(), shared_packages: Slots::default() }
     }
 
     pub fn at(&self, dir: DirId) -> Option<&Project> {
@@ -62,6 +74,16 @@ impl<'a> Projects<'a> {
     /// The projects that hold this folder, nearest first.
     pub fn around(&self, dir: DirId) -> impl Iterator<Item = &Project> {
         self.tree.ancestors(dir).filter_map(|dir| self.at(dir))
+    }
+
+    /// Whether the package spreads over several roots by the older, explicit means.
+    pub fn is_shared_package(&self, found: &Lookup) -> bool {
+        let spreads = |bytes: &[u8]| {
+            ["extend_path", "declare_namespace"].iter().any(|call| String::from_utf8_lossy(bytes).contains(call))
+        };
+        found.owner.is_some_and(|init| {
+            *self.shared_packages.get_or_init(init, || self.tree.with_source(init, spreads).unwrap_or(false))
+        })
     }
 
     fn read(&self, dir: DirId) -> Option<Project> {
@@ -92,6 +114,7 @@ impl<'a> Projects<'a> {
             packages: packages.collect(),
             name: manifest.name,
             dependencies: manifest.dependencies,
+            modules: manifest.modules,
             roots,
         })
     }
