@@ -7,6 +7,8 @@ mod config;
 mod files;
 mod formats;
 mod generated;
+#[cfg(unix)]
+mod install;
 mod properties;
 mod resolution;
 mod rules;

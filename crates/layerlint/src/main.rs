@@ -33,6 +33,12 @@ enum Command {
     Schema(commands::schema::Arguments),
     /// Prints the imports between files
     Graph(commands::graph::Arguments),
+    /// Adds layerlint to another tool's hooks
+    Install(commands::install::Arguments),
+    /// Removes what `install` added
+    Uninstall(commands::install::Arguments),
+    /// Prints a shell's completion script
+    Completions(commands::completions::Arguments),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +68,13 @@ fn run(command: Command) -> Verdict {
         Command::Graph(arguments) => {
             in_project(arguments.project(), |project| commands::graph::run(&arguments, project))
         }
+        Command::Install(arguments) => {
+            in_project(arguments.project(), |project| commands::install::install(&arguments, project))
+        }
+        Command::Uninstall(arguments) => {
+            in_project(arguments.project(), |project| commands::install::uninstall(&arguments, project))
+        }
+        Command::Completions(arguments) => commands::completions::run(&arguments),
     }
 }
 

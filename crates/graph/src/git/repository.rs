@@ -63,7 +63,8 @@ impl Repository {
         self.ask(arguments)?.ok_or_else(|| format!("git {} failed", arguments[0]))
     }
 
-    fn line(&self, arguments: &[&str]) -> Result<Option<String>, String> {
+    /// The one line that git answers with.
+    pub fn line(&self, arguments: &[&str]) -> Result<Option<String>, String> {
         Ok(self.ask(arguments)?.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned()))
     }
 

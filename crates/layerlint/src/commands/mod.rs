@@ -2,5 +2,7 @@
 
 pub mod baseline;
 pub mod check;
+pub mod completions;
 pub mod graph;
+pub mod install;
 pub mod schema;

@@ -1,0 +1,122 @@
+# A tag such as v0.1.0 builds every package and publishes it. A run by hand only builds.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, libc: "2_28" }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl, libc: musllinux_1_2 }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, libc: "2_28" }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, libc: musllinux_1_2 }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
+          - { runner: windows-11-arm, target: aarch64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: ${{ matrix.libc }}
+          rust-toolchain: stable
+          args: --release --out dist
+      - name: Check the example with the built binary
+        env:
+          TARGET: ${{ matrix.target }}
+        run: '"target/$TARGET/release/layerlint" check examples/rooms'
+      - uses: actions/upload-artifact@v4
+        with:
+          name: python-${{ matrix.target }}
+          path: dist
+          if-no-files-found: error
+
+  sdist:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - name: Require the tag to name this version
+        if: github.event_name == 'push'
+        run: ls "dist/layerlint-${GITHUB_REF_NAME#v}.tar.gz"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: python-sdist
+          path: dist
+          if-no-files-found: error
+
+  npm:
+    needs: wheel
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: python-*
+          merge-multiple: true
+          path: dist
+      # The musl binaries are static, so they serve every Linux.
+      - run: python3 packaging/pack_npm.py --complete --out npm dist/*{musllinux,macosx,-win_}*.whl
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
+          path: npm
+          if-no-files-found: error
+
+  publish-pypi:
+    if: github.event_name == 'push'
+    needs: [sdist, npm]
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: python-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
+  publish-npm:
+    if: github.event_name == 'push'
+    needs: [sdist, npm]
+    runs-on: ubuntu-24.04
+    environment: release
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: npm
+      - name: Publish the binaries, then the launcher that needs them
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          for tarball in ./layerlint-bin-*.tgz ./layerlint-[0-9]*.tgz; do
+            npm publish "$tarball"
+          done

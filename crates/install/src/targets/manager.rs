@@ -1,0 +1,41 @@
+//! The programs that write git's hook themselves, and overwrite any edit to it.
+
+use layerlint_graph::state;
+use layerlint_rules::Error;
+
+use super::{lefthook, pre_commit};
+use crate::yaml::{Document, Entry};
+use crate::{Plan, Site};
+
+pub struct Manager {
+    pub name: &'static str,
+    /// Text that is in every hook that it writes.
+    pub signature: &'static str,
+    /// Its config, and whether that has an entry for this site.
+    pub read: fn(&Site) -> Result<(Document, bool), Error>,
+    pub entry: fn(&Site) -> Entry,
+}
+
+impl Manager {
+    pub fn owning(hook: &str) -> Option<Self> {
+        [pre_commit::MANAGER, lefthook::MANAGER].into_iter().find(|manager| hook.contains(manager.signature))
+    }
+
+    pub fn install(&self, site: &Site) -> Result<Plan, Error> {
+        let (document, is_present) = (self.read)(site)?;
+        let plan = if is_present { Plan::default() } else { document.add(&(self.entry)(site))? };
+        Ok(plan.note(self.activation(site)?))
+    }
+
+    pub fn uninstall(&self, site: &Site) -> Result<Plan, Error> {
+        let (document, is_present) = (self.read)(site)?;
+        if is_present { document.remove(&(self.entry)(site)) } else { Ok(Plan::default()) }
+    }
+
+    /// The step that is left, if git does not call this manager yet.
+    fn activation(&self, site: &Site) -> Result<Option<String>, Error> {
+        let hook = state::read_regular(&site.hooks()?.join("pre-commit")).unwrap_or_default();
+        let is_active = String::from_utf8_lossy(&hook).contains(self.signature);
+        Ok((!is_active).then(|| format!("commits are not checked until you run `{} install`", self.name)))
+    }
+}
