@@ -8,6 +8,8 @@ mod files;
 mod formats;
 mod generated;
 mod hooks;
+#[cfg(unix)]
+mod install;
 mod properties;
 mod resolution;
 mod rules;

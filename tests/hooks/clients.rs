@@ -17,10 +17,11 @@ fn replay(folder: &str, client: &str) -> Vec<(String, Value)> {
         let is_in_name = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
         for source in recorded
             .split(|letter| !is_in_name(letter))
-            .filter(|word| word.ends_with(".ts") && *word != "old.ts")
+            .filter(|word| (word.ends_with(".ts") || word.ends_with(".ipynb")) && *word != "old.ts")
             .chain(["a.ts"])
         {
-            repo.write(&format!("src/{source}"), "import 'pg'");
+            let folder = if recorded.contains(&format!("repo/{source}")) { "." } else { "src" };
+            repo.write(&format!("{folder}/{source}"), "import 'pg'");
         }
         let mut payload: Value = serde_json::from_str(&recorded).unwrap();
         if client == "opencode" {
