@@ -20,6 +20,24 @@ packages = "pg"
 indirect = true
 optional = true
 skip = "type"
+
+[[independent]]
+paths = "p/mid/*"
+optional = true
+
+[[private]]
+paths = "p/top"
+entry = "m0"
+optional = true
+
+[[allow]]
+from = "p/free/*"
+to = "p/low"
+optional = true
+
+[[layout]]
+in = "p/**"
+deny = "index.ts"
 "#;
 
 pub fn seeded(cases: u32) -> Config {

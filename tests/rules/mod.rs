@@ -1,5 +1,12 @@
 //! What each kind of rule reports, and what it leaves alone.
 
+mod acyclic;
+mod boundaries;
 mod exemptions;
 mod forbid;
 mod layers;
+mod layout;
+mod reference;
+mod syntax;
+mod together;
+mod verify;

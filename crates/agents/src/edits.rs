@@ -26,7 +26,7 @@ pub fn after(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
             edits.into_iter().filter_map(|(path, _)| view.tree().place(SourceTree::ROOT, &path)).collect();
         let affects_others =
             paths.iter().any(|path| view.tree().lookup(SourceTree::ROOT, path).is_none() || steers_resolution(path));
-        let scope = Scope::Paths(paths);
+        let scope = Scope::Edited(paths);
         // Most edits break nothing, and then the session's past need not be read.
         let mut findings = match check(view, &scope, Options::default()) {
             Ok(outcome) if outcome.findings.is_empty() => Vec::new(),
@@ -83,7 +83,7 @@ pub fn before(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
         let added = check(view, &scope, Options { past: Some(&already), ..Options::default() })?.findings;
         let mut findings = reportable(session.new_findings(view, &scope)?);
         // A file is often written in pieces, and one at a time.
-        let may_wait = |finding: &Finding| finding.kind == Kind::UnreadableFile || finding.kind.is_about_neighbours();
+        let may_wait = |finding: &Finding| finding.kind == Kind::UnreadableFile || finding.is_about_neighbours();
         findings.retain(|finding| {
             finding.severity == Severity::Error
                 && !may_wait(finding)
@@ -170,8 +170,9 @@ fn untold(session: &Session) -> Result<Vec<Finding>, Error> {
     Ok(findings)
 }
 
-/// Before there are sources, patterns cannot name anything.
-fn reportable(outcome: Outcome) -> Vec<Finding> {
+/// Before there are sources, patterns cannot name anything; and a change is not whole until the stop.
+fn reportable(mut outcome: Outcome) -> Vec<Finding> {
+    outcome.findings.retain(|finding| finding.kind != Kind::Together);
     if outcome.files == 0 && outcome.findings.iter().all(|finding| finding.kind == Kind::UnmatchedPattern) {
         return Vec::new();
     }

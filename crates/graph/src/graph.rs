@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use layerlint_syntax::outline::Outline;
 use layerlint_syntax::{FileFacts, Import, Language, Scope, Span};
 use rayon::prelude::*;
 
@@ -18,6 +19,7 @@ pub struct Graph<'a> {
     facts: Slots<FileFacts>,
     edges: Slots<Box<[Edge]>>,
     functions: Slots<Vec<Span>>,
+    outlines: Slots<Option<Box<Outline>>>,
     python: python::Resolver<'a>,
     script: script::Resolver<'a>,
     progress: Option<&'a AtomicUsize>,
@@ -25,9 +27,9 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(tree: &'a SourceTree, hints: &'a dyn HintSource) -> Self {
-        let (cache, facts, edges, functions) = Default::default();
+        let (cache, facts, edges, functions, outlines) = Default::default();
         let (python, script) = (python::Resolver::new(tree, hints), script::Resolver::new(tree, hints));
-        Self { tree, may_cache: false, cache, facts, edges, functions, python, script, progress: None }
+        Self { tree, may_cache: false, cache, facts, edges, functions, outlines, python, script, progress: None }
     }
 
     /// Lets the graph use the facts cache once it has many files to read.
@@ -124,6 +126,12 @@ impl<'a> Graph<'a> {
             Target::Place(place) => place.path.as_deref(),
             _ => None,
         }
+    }
+
+    /// Parses the whole file.
+    pub fn outline(&self, file: FileId) -> Option<&Outline> {
+        let read = || Outline::new(self.tree.language(file), self.tree.read_text(self.tree.path(file)).ok()?).map(Box::new);
+        self.outlines.get_or_init(file, read).as_deref()
     }
 
     pub fn is_in_function(&self, file: FileId, import: &Import) -> bool {

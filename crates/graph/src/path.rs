@@ -14,6 +14,11 @@ pub fn split(path: &str) -> (&str, &str) {
     }
 }
 
+/// The folders that hold a path, nearest first and ending with the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0)).skip(1)
+}
+
 /// What is left of `path` below `folder`: empty for the folder itself, `None` if it is elsewhere.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;

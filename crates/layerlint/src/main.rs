@@ -29,6 +29,8 @@ enum Command {
     Check(commands::check::Arguments),
     /// Records today's findings in layerlint.baseline, so that only new ones are reported
     Baseline(commands::baseline::Arguments),
+    /// Proves that each rule can fail, by planting violations in memory
+    Verify(commands::verify::Arguments),
     /// Answers one event of a coding agent, read from standard input
     Hook(commands::hook::Arguments),
     /// Accepts the changes that agents have made to the rules, the baseline and ignore comments
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> ExitCode {
     let verdict = match command {
         Command::Hook(arguments) => return commands::hook::run(&arguments),
+        Command::Verify(arguments) => in_project(arguments.project(), |project| commands::verify::run(&arguments, project)),
         Command::Accept => in_project(Project::find(&[], None, None), commands::hook::accept),
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))

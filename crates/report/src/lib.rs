@@ -2,6 +2,7 @@
 
 pub mod agent;
 mod annotation;
+pub mod answers;
 pub mod concise;
 mod fold;
 pub mod github;

@@ -12,6 +12,8 @@ pub enum EntryKind {
     Chain,
     /// The last import of a chain. A new one behind an old chain is new debt.
     Hop,
+    /// `path` imports `target` within a cycle. Either may be a folder.
+    Cycle,
     /// Something about `path` itself, told apart by `detail`.
     File,
 }
@@ -30,8 +32,13 @@ pub struct Entry {
 
 /// A target as identities name it, so that `db.js` can become `db.ts` or `db/index.ts`.
 pub fn module_of(path: &str) -> &str {
-    let stem = layerlint_syntax::Language::split(path).map_or(path, |(stem, _)| stem);
+    let stem = stem_of(path);
     stem.strip_suffix("/index").or_else(|| stem.strip_suffix("/__init__")).unwrap_or(stem)
+}
+
+/// A path without its source extension.
+pub fn stem_of(path: &str) -> &str {
+    layerlint_syntax::Language::split(path).map_or(path, |(stem, _)| stem)
 }
 
 /// Findings that are known already and so are not reported.

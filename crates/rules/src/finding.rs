@@ -34,6 +34,13 @@ impl Severity {
 pub enum Kind {
     Layers,
     Forbid,
+    Allow,
+    Independent,
+    Private,
+    Acyclic,
+    Layout,
+    Syntax,
+    Together,
     UnmatchedPattern,
     UnreadableFile,
     UnresolvedImport,
@@ -49,20 +56,24 @@ impl Kind {
         self == Self::UnusedException
     }
 
-    /// Whether such a finding may be mended by writing another file.
-    pub fn is_about_neighbours(self) -> bool {
-        self == Self::UnresolvedImport
-    }
+    
 
     /// Whether such a finding can be new though its own identity is known.
     pub(crate) fn has_supporting_entries(self) -> bool {
-        matches!(self, Self::Layers | Self::Forbid)
+        matches!(self, Self::Layers | Self::Forbid | Self::Independent | Self::Acyclic)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Layers => "layers",
             Self::Forbid => "forbid",
+            Self::Allow => "allow",
+            Self::Independent => "independent",
+            Self::Private => "private",
+            Self::Acyclic => "acyclic",
+            Self::Layout => "layout",
+            Self::Syntax => "syntax",
+            Self::Together => "together",
             Self::UnmatchedPattern => "unmatched-pattern",
             Self::UnreadableFile => "unreadable-file",
             Self::UnresolvedImport => "unresolved-import",
@@ -112,12 +123,19 @@ pub struct Finding {
     pub chain: Vec<Hop>,
     pub why: Option<String>,
     pub fix: String,
+    /// The length of the rule's own text at the start of `fix`.
+    pub(crate) own_fix_length: usize,
     pub identity: Entry,
 }
 
 impl Finding {
     pub fn is_indirect(&self) -> bool {
         self.chain.len() > 1
+    }
+
+    /// Whether it is mended by writing another file.
+    pub fn is_about_neighbours(&self) -> bool {
+        self.kind == Kind::UnresolvedImport || (self.kind == Kind::Layout && self.target.is_some() && self.identity.detail != "case")
     }
 
     pub(crate) fn sort_key(&self) -> impl Ord + use<'_> {

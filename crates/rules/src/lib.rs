@@ -10,6 +10,8 @@ mod finding;
 mod package;
 mod pattern;
 mod rule;
+mod usage;
+pub mod verify;
 mod wording;
 mod workspace;
 

@@ -87,6 +87,10 @@ impl Packages {
         self.0.is_empty()
     }
 
+    pub fn allows_every_third_party(&self) -> bool {
+        self.0.iter().any(|pattern| pattern.source == Source::ThirdParty)
+    }
+
     /// The index of the first pattern that covers this import, unless another subtracts it.
     pub fn covering(&self, graph: &Graph, file: FileId, edge: &Edge) -> Option<usize> {
         if self.is_empty() {

@@ -98,6 +98,7 @@ pub struct FileFacts {
     pub imports: Vec<Import>,
     pub excuses: Vec<Excuse>,
     pub problems: Vec<Problem>,
+    pub lines: u32,
 }
 
 const NAME_END: char = '\0';
@@ -207,6 +208,7 @@ impl<'a> Collector<'a> {
         self.facts.text = String::from_utf8(self.text).expect("only UTF-8 was pushed");
         self.facts.text.shrink_to_fit();
         self.facts.imports.shrink_to_fit();
+        self.facts.lines = crate::line_count(self.source);
         self.facts.excuses = excuse::read(self.source, &self.comments);
         self.facts
     }

@@ -7,15 +7,18 @@ mod bytes;
 mod excuse;
 mod facts;
 mod language;
+pub mod outline;
 mod parser;
 mod python;
+mod query;
 mod script;
 mod shape;
 mod text;
 
 pub use facts::{Excuse, FileFacts, Form, Import, ImportKind, Position, Problem, Scope, Span};
 pub use language::Language;
-pub use text::decode;
+pub use query::{QueryError, UserQuery};
+pub use text::{Spans, decode, line_count, rewrite};
 
 use facts::Collector;
 

@@ -15,18 +15,41 @@ thread_local! {
 /// time, so that results do not depend on the machine. It covers some 5 MB of ordinary code.
 const BUDGET: u32 = 30_000;
 
-pub fn grammar(language: Language) -> tree_sitter::Language {
-    match language {
-        Language::Python => tree_sitter_python::LANGUAGE.into(),
-        Language::Tsx | Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX.into(),
-        _ => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+#[derive(Clone, Copy)]
+pub enum Grammar {
+    Python,
+    TypeScript,
+    Tsx,
+}
+
+impl Grammar {
+    pub fn of(language: Language) -> Self {
+        match language {
+            Language::Python => Self::Python,
+            Language::Tsx | Language::JavaScript => Self::Tsx,
+            _ => Self::TypeScript,
+        }
     }
+
+    pub fn language(self) -> tree_sitter::Language {
+        match self {
+            Self::Python => tree_sitter_python::LANGUAGE.into(),
+            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
+        }
+    }
+}
+
+/// Parses a file as one tree. Of a component, that is its scripts, with the markup blanked out.
+pub fn parse_file(language: Language, text: &str) -> Option<(Grammar, Tree)> {
+    let (language, code) = crate::script::code_only(language, text.as_bytes());
+    Some((Grammar::of(language), parse(language, &code)?))
 }
 
 /// `None` if the text is too much work.
 pub fn parse(language: Language, source: &[u8]) -> Option<Tree> {
     PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&grammar(language)).expect("the grammars match the library");
+        parser.set_language(&Grammar::of(language).language()).expect("the grammars match the library");
         let mut reports = 0;
         let mut progress = |_: &_| {
             reports += 1;

@@ -19,11 +19,8 @@ pub fn decode(language: Option<Language>, bytes: &[u8]) -> Cow<'_, str> {
 /// Gives UTF-8 with no byte-order mark and no lone carriage return. Files that claim no other
 /// encoding are not validated: a stray byte in a comment changes no import.
 pub(crate) fn prepare(language: Language, bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
-    let (encoding, bytes) = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => (encoding, &bytes[mark..]),
-        None if language == Language::Python => (declared_encoding(bytes).unwrap_or(UTF_8), bytes),
-        None => (UTF_8, bytes),
-    };
+    let (encoding, mark) = encoding_of(language, bytes);
+    let bytes = &bytes[mark..];
     let mut text = if encoding == UTF_8 {
         Cow::Borrowed(bytes)
     } else {
@@ -38,6 +35,39 @@ pub(crate) fn prepare(language: Language, bytes: &[u8]) -> Result<Cow<'_, [u8]>,
         text.to_mut()[at] = b'\n';
     }
     Ok(text)
+}
+
+/// The encoding, and the length of the byte-order mark.
+fn encoding_of(language: Language, bytes: &[u8]) -> (&'static Encoding, usize) {
+    let declared = || (language == Language::Python).then(|| declared_encoding(bytes)).flatten();
+    Encoding::for_bom(bytes).unwrap_or_else(|| (declared().unwrap_or(UTF_8), 0))
+}
+
+pub fn line_count(text: &[u8]) -> u32 {
+    (memchr::memchr_iter(b'\n', text).count() + usize::from(text.last().is_some_and(|&last| last != b'\n'))) as u32
+}
+
+/// Replaces ranges of a file's decoded text, which must be in order, and keeps every other byte.
+/// `None` if the file's encoding cannot be written back exactly.
+pub fn rewrite(language: Language, bytes: &[u8], edits: &[(Range<usize>, &str)]) -> Option<Vec<u8>> {
+    let (encoding, mark) = encoding_of(language, bytes);
+    let encode = |text: &str| -> Option<Vec<u8>> {
+        match encoding.name() {
+            "UTF-16LE" => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            "UTF-16BE" => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+            _ => Some(encoding.encode(text)).filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned()),
+        }
+    };
+    let mut text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into_owned();
+    if encode(&text)? != bytes[mark..] {
+        return None;
+    }
+    let uses_returns = text.contains('\r') && !text.contains('\n');
+    for (range, replacement) in edits.iter().rev() {
+        text.get(range.clone())?;
+        text.replace_range(range.clone(), &if uses_returns { replacement.replace('\n', "\r") } else { (*replacement).to_owned() });
+    }
+    Some([&bytes[..mark], &encode(&text)?].concat())
 }
 
 /// The encoding that a `# coding:` comment on the first two lines names (PEP 263).
@@ -95,6 +125,19 @@ impl<'a> Positions<'a> {
         self.position.column += characters as u32;
         self.offset = offset;
         self.position
+    }
+}
+
+/// Gives the spans of many ranges of one text, quickly if they come in order.
+pub struct Spans<'a>(Positions<'a>);
+
+impl<'a> Spans<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(Positions::new(text.as_bytes()))
+    }
+
+    pub fn of(&mut self, range: Range<usize>) -> Span {
+        self.0.span(range)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use layerlint_graph::SourceTree;
-use layerlint_rules::change::{Excused, Past, Sketch, excused, ignore_files, rule_files};
+use layerlint_rules::change::{self, Excused, Past, Sketch, excused, ignore_files, rule_files};
 use layerlint_rules::{Debt, Entry, EntryKind, Error, Finding, Options, Scope, Selection, View, check_selection};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,8 @@ pub struct Record {
     files: String,
     /// For the files whose debt or ignore comments should follow them if they move.
     sketches: BTreeMap<String, Sketch>,
+    /// The content hash of each file whose changes a rule judges.
+    watched: BTreeMap<String, Option<u64>>,
     #[serde(skip)]
     starts: std::sync::OnceLock<Vec<usize>>,
 }
@@ -52,6 +54,7 @@ impl Record {
             sketches: followed.map(|path| (path.clone(), Sketch::of(tree, path))).collect(),
             excused,
             files: files.iter().flat_map(|path| [path, "\0"]).collect(),
+            watched: change::watched(view, &selection).into_iter().map(|path| (change::fingerprint(tree, &path), path)).map(|(hash, path)| (path, hash)).collect(),
             starts: Default::default(),
         };
         Ok((record, selection))
@@ -75,6 +78,16 @@ impl Record {
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes.strip_prefix(HEADER)?).ok()
+    }
+}
+
+impl change::Versions for Record {
+    fn paths(&self) -> Vec<&str> {
+        self.watched.keys().map(String::as_str).collect()
+    }
+
+    fn is_unchanged(&self, now: &SourceTree, path: &str) -> bool {
+        self.watched.get(path) == Some(&change::fingerprint(now, path))
     }
 }
 

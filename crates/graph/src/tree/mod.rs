@@ -185,6 +185,11 @@ impl SourceTree {
         }
     }
 
+    /// The source file at a root-relative path.
+    pub fn source(&self, path: &str) -> Option<FileId> {
+        if let Node::Source(file) = self.lookup(Self::ROOT, path)? { Some(file) } else { None }
+    }
+
     pub fn lookup_dir(&self, from: DirId, relative: &str) -> Option<DirId> {
         relative.split('/').try_fold(from, |dir, segment| self.step(dir, segment))
     }

@@ -12,6 +12,14 @@ pub struct Walk {
 }
 
 impl SourceTree {
+    /// The paths of the files of any type that count in and below a folder.
+    pub fn every_file(&self, dir: DirId) -> Vec<String> {
+        let files_of = |&dir: &DirId| {
+            let files = self.entries(dir).filter(move |(name, node)| !matches!(node, Node::Dir(_)) && self.includes_entry(dir, name));
+            files.map(move |(name, _)| crate::path::join(self.dir_path(dir), name))
+        };
+        self.walk(dir, &|_| true).dirs.iter().flat_map(files_of).collect()
+    }
     /// Goes into the folders that count and for which `enter` holds.
     pub fn walk(&self, dir: DirId, enter: &(impl Fn(DirId) -> bool + Sync)) -> Walk {
         if !enter(dir) || !self.includes_dir(dir) {

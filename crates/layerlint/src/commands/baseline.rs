@@ -33,7 +33,9 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     let view = project.view(Overlay::default(), true);
     let selection = Selection::new(view.tree(), view.configs(), &Scope::Whole)?;
     let outcome = progress::during(|| check_selection(view, &Scope::Whole, &selection, Options::default()))?;
-    project.require_sources(outcome.files)?;
+    if outcome.needs_sources {
+        project.require_sources(outcome.files)?;
+    }
     view.graph.save_cache(true);
     terminal::print(&write(project, view, &selection, &outcome, arguments.prune)?)?;
 

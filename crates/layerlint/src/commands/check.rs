@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use layerlint_graph::git::{Repository, Snapshot};
 use layerlint_graph::{Overlay, SourceTree, path, state};
 use layerlint_report::{agent, concise, github, gitlab, human, json, notes, sarif, summary};
-use layerlint_rules::change::{Revision, check_since};
-use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, check};
+use layerlint_rules::change::{Revision, Versions, check_since};
+use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, check_selection};
 
 use crate::project::Project;
 use crate::{Verdict, progress, terminal};
@@ -73,9 +73,9 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
         _ => error,
     })?;
     let is_whole = matches!(scope, Scope::Whole);
-    if is_whole {
+    if is_whole && outcome.needs_sources {
         project.require_sources(outcome.files)?;
-    } else if outcome.files == 0 {
+    } else if outcome.files == 0 && outcome.needs_sources && outcome.findings.is_empty() {
         terminal::tell("note: the given paths hold no source file that is checked");
     }
     print(&outcome, arguments.format, project, view.tree())?;
@@ -104,7 +104,14 @@ fn overlay(arguments: &Arguments, project: &Project) -> Result<Overlay, Error> {
 }
 
 fn judge(arguments: &Arguments, view: &View, scope: &Scope) -> Result<Outcome, Error> {
-    let Some(revision) = &arguments.since else { return check(view, scope, Options::default()) };
+    let Some(revision) = &arguments.since else {
+        let selection = Selection::new(view.tree(), view.configs(), scope)?;
+        let is_change = arguments.staged && selection.judges_changes();
+        let head = is_change.then(|| Revision::open(&view.workspace.root, "HEAD")).transpose()?;
+        let head = head.as_ref().map(|head| Revision::new(head, false));
+        let before = head.as_ref().map(|head| head as &dyn Versions);
+        return check_selection(view, scope, &selection, Options { before, ..Options::default() });
+    };
     let then = std::thread::scope(|threads| {
         let then = threads.spawn(|| Revision::open(&view.workspace.root, revision));
         // The tree is listed while git works.

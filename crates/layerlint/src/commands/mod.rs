@@ -7,3 +7,12 @@ pub mod graph;
 pub mod hook;
 pub mod install;
 pub mod schema;
+pub mod verify;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    #[value(alias = "human")]
+    Text,
+    Json,
+}

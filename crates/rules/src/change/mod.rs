@@ -18,8 +18,29 @@ pub use revision::Revision;
 /// The rule that an ignore comment names, and the specifier of the import that it is on.
 pub type Excused = BTreeSet<(String, String)>;
 
+/// The files before a change; at least those that a rule about changes covers.
+pub trait Versions: Sync {
+    fn paths(&self) -> Vec<&str>;
+
+    fn is_unchanged(&self, now: &SourceTree, path: &str) -> bool;
+}
+
+/// A hash of a file's content. Git may check a file out with other line ends, which is no change.
+pub fn fingerprint(tree: &SourceTree, path: &str) -> Option<u64> {
+    let hash = |bytes: &[u8]| bytes.split(|&byte| byte == b'\r').fold(xxhash_rust::xxh3::Xxh3Default::new(), |mut hasher, piece| { hasher.update(piece); hasher }).digest();
+    tree.with_file(path, hash).ok()
+}
+
+/// The files whose changes some rule judges.
+pub fn watched(view: &View, selection: &Selection) -> Vec<String> {
+    if !selection.judges_changes() {
+        return Vec::new();
+    }
+    crate::check::with_judges(view, selection, |judges| judges.iter().flat_map(|(instance, judge)| judge.watched(instance)).collect())
+}
+
 /// The project before a change. Paths are as they were then.
-pub trait Past: Sync {
+pub trait Past: Versions {
     /// The identity of each finding, baselined or not; at least of those in the scope.
     fn debt(&self, scope: &Scope) -> Debt;
 
@@ -72,14 +93,19 @@ pub fn excused(view: &View, path: &str) -> Excused {
     let mut excused = Excused::new();
     for excuse in facts.excuses.iter().filter(|excuse| excuse.has_reason) {
         let first = facts.imports.partition_point(|import| import.span.end.line < excuse.line);
-        let imports = facts.imports[first..].iter().take_while(|import| import.span.start.line <= excuse.line);
-        let on_broken_import =
-            facts.problems.iter().any(|problem| problem.span.is_some_and(|span| span.start.line == excuse.line));
-        for specifier in imports.map(|import| facts.specifier(import)).chain(on_broken_import.then_some("")) {
+        let mut imports = facts.imports[first..].iter().take_while(|import| import.span.start.line <= excuse.line).peekable();
+        // One that is on no import is numbered, so that one more of them is new.
+        let number = imports.peek().is_none().then(|| unplaced_excuse(facts, excuse));
+        for specifier in imports.map(|import| facts.specifier(import)).chain(number.as_deref()) {
             excused.extend(excuse.rules.iter().map(|rule| (rule.clone(), specifier.to_owned())));
         }
     }
     excused
+}
+
+/// Stands for the specifier where an ignore comment is on a call or a broken import.
+pub(crate) fn unplaced_excuse(facts: &layerlint_syntax::FileFacts, excuse: &layerlint_syntax::Excuse) -> String {
+    format!("#{}", facts.excuses.iter().take_while(|earlier| earlier.span < excuse.span).filter(|earlier| earlier.rules == excuse.rules).count())
 }
 
 /// The text of each file that sets the rules for a selection.
@@ -219,6 +245,7 @@ impl<'a> Change<'a> {
 
     /// The past is asked only about the files that have findings now.
     fn new_findings(&self, view: &View, selection: &Selection, options: Options) -> Result<Outcome, Error> {
+        let options = Options { before: Some(self.past), ..options };
         let mut outcome = check_selection(view, self.scope, selection, options)?;
         if outcome.findings.is_empty() {
             return Ok(outcome);
@@ -236,7 +263,7 @@ impl<'a> Change<'a> {
 
         let paths: BTreeSet<_> =
             outcome.findings.iter().map(|finding| renames.former(&finding.path).to_owned()).collect();
-        let needs_whole = outcome.findings.iter().any(|finding| finding.kind.needs_whole_run());
+        let needs_whole = outcome.findings.iter().any(|finding| finding.kind.needs_whole_run() || finding.path == ".");
         let scope = if needs_whole { Scope::Whole } else { Scope::Paths(paths.into_iter().collect()) };
         let debt = renames.apply(self.past.debt(&scope));
 

@@ -6,7 +6,7 @@ use layerlint_graph::git::{Repository, Snapshot};
 use layerlint_graph::{Overlay, SourceTree, path};
 use layerlint_syntax::Language;
 
-use super::{Excused, Past, Sketch, excused, rule_files};
+use super::{Excused, Past, Sketch, Versions, excused, fingerprint, rule_files};
 use crate::check::Options;
 use crate::config::is_config_name;
 use crate::{Debt, Error, Root, Scope, Selection, View, Workspace, check};
@@ -54,6 +54,17 @@ fn rules_of(then: &Workspace) -> BTreeMap<String, String> {
         .filter_map(|path| then.tree.lookup_dir(SourceTree::ROOT, path::split(path).0));
     let configs: Result<Vec<_>, _> = homes.map(|dir| then.configs.around(&then.tree, dir)).collect();
     rule_files(&then.tree, &Selection { configs: configs.unwrap_or_default().concat(), ..Selection::default() })
+}
+
+impl Versions for Revision<'_> {
+    fn paths(&self) -> Vec<&str> {
+        self.view.tree().snapshot_paths().collect()
+    }
+
+    fn is_unchanged(&self, now: &SourceTree, path: &str) -> bool {
+        let then = self.view.tree();
+        (then.is_on_disk(path) && now.is_on_disk(path)) || fingerprint(then, path) == fingerprint(now, path)
+    }
 }
 
 impl Past for Revision<'_> {

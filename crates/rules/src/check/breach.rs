@@ -20,7 +20,9 @@ pub struct Breach<'a> {
     pub path: &'a str,
     /// The path or package that the last import names.
     pub target: &'a str,
-    is_package: bool,
+    pub is_package: bool,
+    /// Tells it from other findings of the same import.
+    detail: String,
     /// What the last import takes by name.
     names: Vec<&'a str>,
 }
@@ -53,7 +55,30 @@ impl<'a> Breach<'a> {
         let mut names = if edge.submodule.is_some() && !is_package { Vec::new() } else { graph.names(file, edge) };
         names.retain(|name| *name != "*" && (*name != "default" || graph.tree.language(file) == Language::Python));
         let (path, target) = (graph.tree.path(hops[0].0), target(graph, file, edge, is_package));
-        Self { instance, from, to, hops, path, target, is_package, names }
+        Self { instance, from, to, hops, path, target, is_package, detail: String::new(), names }
+    }
+
+    /// For a rule that has no zones.
+    pub fn direct(instance: &'a Instance<'a>, file: FileId, edge: &'a Edge, is_package: bool) -> Self {
+        Self::new(instance, 0, 0, is_package, vec![(file, edge)])
+    }
+
+    pub fn about(self, detail: String) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn report(&self, wording: Wording) {
+        self.instance.run.report(self.worded(self.direct_identity(), wording));
+    }
+
+    fn direct_identity(&self) -> Entry {
+        let (target, detail) = if self.is_package { ("", self.target) } else { (self.target, self.detail.as_str()) };
+        self.instance.entry(EntryKind::Import, self.path, target, detail)
+    }
+
+    /// The value of `{names}`: the module's own name if nothing is taken by name.
+    pub fn names_for_template(&self) -> String {
+        if self.names.is_empty() { crate::debt::stem_of(path::split(self.target).1).to_owned() } else { self.names.join(", ") }
     }
 
     pub fn verb(&self) -> &'static str {
@@ -82,8 +107,7 @@ impl<'a> Breach<'a> {
                 self.instance.tree().path(imported),
                 rule.label(self.to),
             ),
-            _ if self.is_package => self.instance.entry(EntryKind::Import, self.path, "", self.target),
-            _ => self.instance.entry(EntryKind::Import, self.path, self.target, ""),
+            _ => self.direct_identity(),
         }
     }
 
@@ -115,16 +139,11 @@ impl<'a> Breach<'a> {
             _ if has_own_fix => format!("Then drop the import of {taken}."),
             _ => repair,
         };
-        let module = path::split(self.target).1;
-        let names = if self.names.is_empty() {
-            Language::split(module).map_or(module, |(stem, _)| stem).to_owned()
-        } else {
-            self.names.join(", ")
-        };
+        let names = self.names_for_template();
         let fill =
             Fill { file: self.path, target: self.target, names: &names, from_layer: &from_layer, to_layer: &to_layer };
         let span = graph.import(self.hops[0].0, self.hops[0].1).span;
-        let finding = instance.finding(identity, span, message, instance.fix_text(&fill, &advice));
+        let finding = instance.finding(identity, span, message, &fill, &advice);
         Finding { target: Some(self.target.to_owned()), order, chain, ..finding }
     }
 }

@@ -42,8 +42,7 @@ impl BuiltIn<'_> {
             target: None,
             order: None,
             chain: Vec::new(),
-            why: None,
-            fix,
+            why: None, fix, own_fix_length: 0,
             identity,
         })
     }
@@ -60,9 +59,9 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
     let tree = run.graph.tree;
     let bind = |pattern: &Pattern, folder: &str| Matcher::new(tree, [pattern], &config.root, folder);
     let mut instances = Vec::new();
-    for rule in &config.rules {
+    for rule in config.rules.iter().filter(|rule| run.options.only_rule.is_none_or(|name| name == rule.name)) {
         let folders = folders(tree, config, rule);
-        if !rule.optional {
+        if !rule.optional && run.options.only_rule.is_none() && !run.is_only_asking {
             let names_folder = |pattern| {
                 bind(pattern, &config.root).matches(tree).iter().any(|found| matches!(found.node, Node::Dir(_)))
             };
@@ -70,7 +69,7 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
                 report_unmatched(run, config, rule, pattern, std::slice::from_ref(&config.root));
             }
             for pattern in rule.body.naming().into_iter().flat_map(|patterns| patterns.adding()) {
-                if !folders.is_empty() && !folders.iter().any(|folder| bind(pattern, folder).names_anything(tree)) {
+                if !folders.is_empty() && !folders.iter().any(|folder| bind(pattern, folder).names_anything(tree, rule.kind == Kind::Layout)) {
                     report_unmatched(
                         run,
                         config,

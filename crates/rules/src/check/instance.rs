@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use layerlint_graph::{Edge, FileId, Graph, Node, SourceTree};
+use layerlint_graph::{DirId, Edge, FileId, Graph, Node, SourceTree, path};
 use layerlint_syntax::{ImportKind, Language, Span};
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use crate::pattern::{Matcher, Patterns};
+use super::built_in::BuiltIn;
+use crate::pattern::{Match, Matcher, Patterns};
 use crate::rule::{Fill, Rule, Skip, Skips};
-use crate::{Config, Entry, EntryKind, Finding, Order};
+use crate::{Config, Entry, EntryKind, Finding, Kind, Order};
 
 /// Why a rule leaves one import alone. Each is reported if it turns out not to be needed.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub struct Instance<'a> {
 impl<'a> Instance<'a> {
     pub fn new(run: &'a Run<'a>, config: &'a Config, rule: &'a Rule, folder: String) -> Self {
         let mut instance =
-            Self { run, config, rule, folder, exceptions: Vec::new(), skips: rule.skip.unwrap_or(config.skip) };
+            Self { run, config, rule, folder, exceptions: Vec::new(), skips: rule.skip.unwrap_or(rule.also_skips.map_or(config.skip, |skip| config.skip.with(skip))) };
         let bind = |exception: &crate::rule::Exception| BoundException {
             from: instance.bind(&exception.from),
             to: instance.bind(&exception.to),
@@ -62,8 +63,48 @@ impl<'a> Instance<'a> {
 
     /// Whether the rule looks at this file's imports.
     pub fn reads(&self, file: FileId) -> bool {
-        self.config.has_file(self.tree(), file)
-            && !(self.skips.has(Skip::Test) && self.config.tests.covers(self.tree().path(file)))
+        self.config.has_file(self.tree(), file) && !self.skips_file(self.tree().path(file))
+    }
+
+    pub fn skips_file(&self, path: &str) -> bool {
+        self.skips.has(Skip::Test) && self.config.tests.covers(path)
+    }
+
+    /// Whether an exception fits such an import, or, with no target, some import of a package.
+    pub fn may_except(&self, importer: &str, target: Option<&str>) -> bool {
+        let fits = |bound: &BoundException| bound.to.is_empty() || target.is_some_and(|target| bound.to.covers(target));
+        self.exceptions.iter().any(|bound| (bound.from.is_empty() || bound.from.covers(importer)) && fits(bound))
+    }
+
+    /// Whether the folder is the config's. One that holds only ignored files is not in a fresh clone.
+    pub fn counts_dir(&self, dir: DirId) -> bool {
+        let tree = self.tree();
+        let is_own = path::below(&self.config.root, tree.dir_path(dir)).is_some() && !self.config.exclude.covers_all_of(tree.dir_path(dir));
+        let is_kept = |(name, node)| match node {
+            Node::Dir(child) => self.counts_dir(child),
+            _ => tree.includes_entry(dir, name),
+        };
+        is_own && tree.includes_dir(dir) && (tree.entries(dir).next().is_none() || tree.entries(dir).any(is_kept))
+    }
+
+    pub fn counts_entry(&self, dir: DirId, name: &str, node: Node) -> bool {
+        match node {
+            Node::Dir(child) => self.counts_dir(child),
+            _ => self.tree().includes_entry(dir, name) && !self.config.exclude.covers(&path::join(self.tree().dir_path(dir), name)),
+        }
+    }
+
+    /// The paths of the config's files that the patterns cover, whether or not they are source files.
+    pub fn files_of_any_type(&self, matcher: &Matcher) -> Vec<String> {
+        let tree = self.tree();
+        let below = |found: Match| match found.node {
+            Node::Dir(dir) => tree.every_file(dir),
+            _ => Vec::from_iter((!tree.would_leave_out(&found.path)).then_some(found.path)),
+        };
+        let mut paths: Vec<_> = matcher.matches(tree).into_iter().flat_map(below).filter(|path| matcher.covers(path) && !self.config.exclude.covers(path)).collect();
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     /// The config's source files that any of the matchers covers, in the whole tree.
@@ -161,8 +202,16 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// A finding of this rule, with no import in it yet.
-    pub fn finding(&self, identity: Entry, span: Span, message: String, fix: String) -> Finding {
+    /// A finding of this rule, with no import in it yet. Its fix is the rule's own, and then `advice`.
+    pub fn finding(&self, identity: Entry, span: Span, message: String, fill: &Fill, advice: &str) -> Finding {
+        let mut fix = self.rule.fix.as_ref().map(|fix| fix.fill(fill)).unwrap_or_default();
+        let own_fix_length = if advice.is_empty() || fix.is_empty() {
+            fix.len()
+        } else {
+            fix += if fix.ends_with(['.', '!', '?', '。']) { " " } else { ". " };
+            fix.len()
+        };
+        fix += advice;
         Finding {
             rule: self.rule.name.clone(),
             kind: self.rule.kind,
@@ -175,23 +224,21 @@ impl<'a> Instance<'a> {
             chain: Vec::new(),
             why: self.rule.why.clone(),
             fix,
+            own_fix_length,
             identity,
         }
     }
 
-    /// The rule's own `fix`, followed by `advice`.
-    pub fn fix_text(&self, fill: &Fill, advice: &str) -> String {
-        match self.rule.fix.as_ref().map(|fix| fix.fill(fill)) {
-            Some(own) if own.ends_with(['.', '!', '?', '。']) => format!("{own} {advice}"),
-            Some(own) => format!("{own}. {advice}"),
-            None => advice.to_owned(),
-        }
+    pub fn report_unparsed(&self, path: &str) {
+        let message = format!("{path} is too large or too broken to be parsed whole, as `{}` needs", self.rule.name);
+        let fix = "Repair or split the file.".to_owned();
+        BuiltIn { kind: Kind::UnreadableFile, path, span: Span::FILE, detail: "", message, fix }.report(self.run, self.config);
     }
 
     /// Reports a file as a whole. The rule's `fix` speaks of imports, so it is left out.
     pub fn report_file(&self, path: &str, message: String, fix: String, order: Option<&Arc<Order>>) {
-        let finding = self.finding(self.entry(EntryKind::File, path, "", ""), Span::FILE, message, fix);
-        self.run.report(Finding { order: order.cloned(), ..finding });
+        let finding = self.finding(self.entry(EntryKind::File, path, "", ""), Span::FILE, message, &Fill::default(), "");
+        self.run.report(Finding { order: order.cloned(), fix, own_fix_length: 0, ..finding });
     }
 
     /// Says something about the rule as a whole, which only a whole run can know.

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use crate::{Debt, Entry, Error, Finding, Hidden, Kind, Severity, View, baseline};
 pub(crate) use breach::{Breach, Wording};
-pub(crate) use instance::Instance;
-pub(crate) use reach::{Boundaries, Zone, reach};
+pub(crate) use instance::{Exemption, Instance};
+pub(crate) use reach::{Boundaries, Zone, permits, reach};
 use run::Run;
 pub use selection::Selection;
 
@@ -22,6 +22,8 @@ pub enum Scope {
     Whole,
     /// The findings that lie in these root-relative files or folders, or have a chain through them.
     Paths(Vec<String>),
+    /// The same, with those about the folders above, which writing these files may have made.
+    Edited(Vec<String>),
 }
 
 /// Whether to honour an ignore comment, given its file, its rule and the specifier that it is on.
@@ -31,6 +33,9 @@ pub type Trust<'a> = &'a (dyn Fn(&str, &str, &str) -> bool + Sync);
 pub struct Options<'a> {
     /// The findings that were there before a change.
     pub past: Option<&'a Debt>,
+    /// The files before a change, for the rules that judge changes.
+    pub before: Option<&'a dyn crate::change::Versions>,
+    pub only_rule: Option<&'a str>,
     pub ignores_baseline: bool,
     pub trusts_excuse: Option<Trust<'a>>,
 }
@@ -50,6 +55,8 @@ pub struct Outcome {
     pub stale: Vec<Entry>,
     /// Where former rules were used, why today's could not be.
     pub broken_config: Option<Error>,
+    /// False if no rule is about code.
+    pub needs_sources: bool,
     /// The source files in scope.
     pub files: usize,
     /// What the reader should know besides the findings.
@@ -98,12 +105,24 @@ pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, option
     built_in::report_manifests(&run);
 
     let mut outcome = run.finish();
+    outcome.needs_sources = selection.configs.iter().flat_map(|config| &config.rules).any(|rule| !matches!(rule.kind, Kind::Layout | Kind::Together));
     if is_whole {
         let is_incomplete = !tree.unreadable().is_empty()
             || outcome.all_findings().any(|finding| finding.kind == Kind::UnmatchedPattern);
         outcome.stale = baseline::stale(&baseline, &outcome, is_incomplete);
     }
     Ok(outcome)
+}
+
+/// A rule in one of its folders, ready to be asked questions.
+pub(crate) type Bound<'a> = (&'a Instance<'a>, Box<dyn crate::rule::Judge + 'a>);
+
+/// Lends the rules of a selection's configs without judging anything.
+pub(crate) fn with_judges<T>(view: &View, selection: &Selection, work: impl FnOnce(&[Bound]) -> T) -> T {
+    let mut run = Run::new(view, &Scope::Whole, selection, &[], Options::default());
+    run.is_only_asking = true;
+    let instances: Vec<_> = selection.configs.iter().flat_map(|config| built_in::instantiate(&run, config)).collect();
+    work(&instances.iter().map(|instance| (instance, instance.rule.body.bind(instance))).collect::<Vec<_>>())
 }
 
 fn require_rules(view: &View, selection: &Selection) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::chains::Chains;
 use super::{Breach, Instance, Wording};
 use crate::pattern::Matcher;
+use crate::rule::Wanted;
 
 /// A group of files or packages that a rule names, such as a layer.
 pub type Zone = usize;
@@ -104,6 +105,18 @@ pub fn reach(instance: &Instance, rule: &dyn Boundaries) -> FxHashMap<(Zone, Zon
     crossings
 }
 
+/// Whether a file at `importer` could make the import, with all that it leads on to.
+pub fn permits(instance: &Instance, rule: &dyn Boundaries, importer: &str, wanted: Wanted) -> bool {
+    let Some(from) = rule.zone(importer).filter(|&from| rule.is_restricted(from)) else { return true };
+    let zone = wanted.path.and_then(|path| rule.zone(path));
+    let package = wanted.edge.and_then(|(file, edge)| rule.package_zone(instance.graph(), file, edge));
+    let onward = match wanted.path.filter(|_| zone.is_none() && rule.follows_chains()).and_then(|path| instance.tree().source(path)) {
+        Some(file) if instance.reads(file) => Chains::explore(instance, rule, std::iter::once(file)).zones(),
+        _ => Vec::new(),
+    };
+    zone.into_iter().chain(package).chain(onward).all(|to| !rule.forbids(from, to))
+}
+
 /// The files whose imports can give a finding in scope.
 fn importers(instance: &Instance, rule: &dyn Boundaries) -> Vec<FileId> {
     let mut files = instance.files_in_scope(&rule.importers(None));
@@ -127,17 +140,17 @@ fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec
         .retain(|departure| rule.is_restricted(departure.from) && !instance.skips(departure.file, departure.edge));
     let chains = Chains::explore(instance, rule, departures.iter().map(|departure| departure.onward));
     let mut reported = FxHashSet::default();
-    for to in chains.zones() {
-        let relevant: Vec<_> = departures.iter().filter(|departure| rule.forbids(departure.from, to)).collect();
-        if relevant.is_empty() {
-            continue;
-        }
+    let mut by_onward: FxHashMap<FileId, Vec<&Departure>> = FxHashMap::default();
+    departures.iter().for_each(|departure| by_onward.entry(departure.onward).or_default().push(departure));
+    let origins: FxHashSet<Zone> = departures.iter().map(|departure| departure.from).collect();
+    for to in chains.zones().into_iter().filter(|&to| origins.iter().any(|&from| rule.forbids(from, to))) {
         let routes = chains.routes(to, |_| true);
         chains.use_exemptions(to, &routes);
         let new_routes = run.has_debt().then(|| chains.routes(to, |hop| !run.knows(&chains.entry(hop))));
         let mut starts = Vec::new();
-        for departure in relevant.into_iter().filter(|departure| routes.contains_key(&departure.onward)) {
-            let Departure { file, from, edge, onward } = *departure;
+        let arriving = routes.keys().filter_map(|onward| by_onward.get(onward)).flatten();
+        for departure in arriving.filter(|departure| rule.forbids(departure.from, to)) {
+            let Departure { file, from, edge, onward } = **departure;
             if instance.lets_pass(file, edge) || !reported.insert((file, onward, rule.label(to))) {
                 continue;
             }

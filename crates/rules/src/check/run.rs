@@ -16,6 +16,11 @@ pub struct Run<'a> {
     pub selection: &'a Selection,
     /// `None` for a whole run.
     paths: Option<FxHashSet<&'a str>>,
+    /// The folders that hold those paths.
+    above: FxHashSet<&'a str>,
+    includes_above: bool,
+    /// The rules are only being asked questions.
+    pub is_only_asking: bool,
     results: Mutex<Results>,
 }
 
@@ -37,9 +42,11 @@ impl<'a> Run<'a> {
         let (graph, configs, baseline) = (&view.graph, view.configs(), baseline.iter().collect());
         let paths = match scope {
             Scope::Whole => None,
-            Scope::Paths(paths) => Some(paths.iter().map(String::as_str).collect()),
+            Scope::Paths(paths) | Scope::Edited(paths) => Some(paths.iter().map(String::as_str).collect::<FxHashSet<_>>()),
         };
-        Self { graph, configs, baseline, options, selection, paths, results: Mutex::default() }
+        let above = paths.iter().flatten().flat_map(|path| path::folders_above(path)).collect();
+        let includes_above = matches!(scope, Scope::Edited(_));
+        Self { graph, configs, baseline, options, selection, paths, above, includes_above, is_only_asking: false, results: Mutex::default() }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -47,8 +54,16 @@ impl<'a> Run<'a> {
     }
 
     pub fn has_in_scope(&self, file: &str) -> bool {
-        let mut above = std::iter::successors(Some(file), |path| (!path.is_empty()).then(|| path::split(path).0));
-        self.paths.as_ref().is_none_or(|paths| above.any(|path| paths.contains(path)))
+        self.paths.as_ref().is_none_or(|paths| paths.contains(file) || path::folders_above(file).any(|folder| paths.contains(folder)))
+    }
+
+    /// Whether a finding about this folder itself is wanted.
+    pub fn has_folder_in_scope(&self, folder: &str) -> bool {
+        self.has_in_scope(folder) || (self.includes_above && self.above.contains(folder))
+    }
+
+    pub fn leads_to_scope(&self, folder: &str) -> bool {
+        self.has_in_scope(folder) || self.above.contains(folder)
     }
 
     pub fn results(&self) -> MutexGuard<'_, Results> {
@@ -84,12 +99,9 @@ impl<'a> Run<'a> {
         let excuses = &self.graph.facts(file).excuses;
         let first = excuses.partition_point(|excuse| excuse.line < lines.start.line);
         let mut near = excuses.iter().enumerate().skip(first).take_while(|(_, excuse)| excuse.line <= lines.end.line);
-        let (index, _) =
-            near.find(|(_, excuse)| excuse.has_reason && excuse.rules.iter().any(|named| named == rule))?;
-        self.options
-            .trusts_excuse
-            .is_none_or(|trusts| trusts(self.graph.tree.path(file), rule, specifier))
-            .then_some(index)
+        let (index, excuse) = near.find(|(_, excuse)| excuse.has_reason && excuse.rules.iter().any(|named| named == rule))?;
+        let subject = || if specifier.is_empty() { crate::change::unplaced_excuse(self.graph.facts(file), excuse) } else { specifier.to_owned() };
+        self.options.trusts_excuse.is_none_or(|trusts| trusts(self.graph.tree.path(file), rule, &subject())).then_some(index)
     }
 
     pub fn use_excuse(&self, file: FileId, index: usize, rule: &str) {
@@ -106,6 +118,7 @@ impl<'a> Run<'a> {
         outcome.supporting.sort();
         outcome.supporting.dedup();
         outcome.notes.sort();
+        outcome.notes.dedup();
         outcome.files = self.selection.files.len();
         outcome
     }

@@ -18,11 +18,14 @@ pub struct Selection {
 }
 
 impl Selection {
+    pub fn judges_changes(&self) -> bool {
+        self.configs.iter().flat_map(|config| &config.rules).any(|rule| rule.kind == crate::Kind::Together)
+    }
     pub fn new(tree: &SourceTree, configs: &Configs, scope: &Scope) -> Result<Self, Error> {
         let whole = [String::new()];
         let paths = match scope {
             Scope::Whole => &whole[..],
-            Scope::Paths(paths) => paths,
+            Scope::Paths(paths) | Scope::Edited(paths) => paths,
         };
         // An inner config's `exclude` does not hide files from the rules of an outer one.
         let outermost = |dir| configs.around(tree, dir).ok().and_then(<[_]>::first);
@@ -31,7 +34,7 @@ impl Selection {
         };
         let (mut files, mut dirs) = (Vec::new(), Vec::new());
         for path in paths {
-            let mut above = std::iter::successors(Some(path.as_str()), |path| Some(path::split(path).0));
+            let mut above = std::iter::once(path.as_str()).chain(path::folders_above(path));
             dirs.extend(above.find_map(|folder| tree.lookup_dir(SourceTree::ROOT, folder)));
             match tree.lookup(SourceTree::ROOT, path) {
                 Some(Node::Source(file)) if tree.includes(file) => files.push(file),
@@ -43,6 +46,7 @@ impl Selection {
                 _ => {}
             }
         }
+        dirs.dedup();
         let (mut selected, mut seen) = (Vec::new(), FxHashSet::default());
         for &dir in &dirs {
             selected.extend(configs.around(tree, dir)?.iter().filter(|config| seen.insert(config.dir)).cloned());
@@ -54,6 +58,7 @@ impl Selection {
         if paths.len() > 1 {
             files.sort_by_key(|&file| tree.path(file));
             files.dedup();
+            dirs.sort_by_key(|&dir| tree.dir_path(dir));
         }
         Ok(Self { files, dirs, configs: selected })
     }

@@ -11,7 +11,7 @@ use super::{List, Placed};
 use crate::error::Source;
 use crate::package::{PackagePattern, Packages};
 use crate::pattern::{Pattern, Patterns};
-use crate::rule::{Rule, Skip, forbid, layers};
+use crate::rule::{Rule, Skip, acyclic, allow, forbid, independent, layers, layout, private, syntax, together};
 use crate::wording::nearest;
 use crate::{Error, Origin, Severity};
 
@@ -36,6 +36,20 @@ pub struct Table {
     layers: List<layers::Table>,
     /// Some files reach neither certain files nor certain packages.
     forbid: List<forbid::Table>,
+    /// Some files import only what is listed.
+    allow: List<allow::Table>,
+    /// No unit reaches another.
+    independent: List<independent::Table>,
+    /// Each unit is imported only through its entry files.
+    private: List<private::Table>,
+    /// There is no import cycle.
+    acyclic: List<acyclic::Table>,
+    /// Folders hold what they should, under the right names.
+    layout: List<layout::Table>,
+    /// Files hold no such call or code.
+    syntax: List<syntax::Table>,
+    /// A change to some files also touches others.
+    together: List<together::Table>,
 }
 
 impl Table {
@@ -54,6 +68,13 @@ impl Table {
         }
         let mut rules = compile(file, &mut self.layers, layers::Table::compile);
         rules.extend(compile(file, &mut self.forbid, forbid::Table::compile));
+        rules.extend(compile(file, &mut self.allow, allow::Table::compile));
+        rules.extend(compile(file, &mut self.independent, independent::Table::compile));
+        rules.extend(compile(file, &mut self.private, private::Table::compile));
+        rules.extend(compile(file, &mut self.acyclic, acyclic::Table::compile));
+        rules.extend(compile(file, &mut self.layout, layout::Table::compile));
+        rules.extend(compile(file, &mut self.syntax, syntax::Table::compile));
+        rules.extend(compile(file, &mut self.together, together::Table::compile));
         rules.sort_by_key(|(start, _)| *start);
         rules.into_iter().map(|(_, rule)| rule).collect()
     }
@@ -134,6 +155,14 @@ impl File {
 
     pub fn origin(&self, range: &Range<usize>) -> Origin {
         Origin::new(&self.0, range.clone())
+    }
+
+    /// The word at an offset of a string's value; the whole string where escapes hide that place.
+    pub fn origin_in_string(&self, string: &Placed<String>, offset: usize) -> Origin {
+        let Some(start) = self.0.text[string.range.clone()].find(&string.value) else { return self.origin(&string.range) };
+        let word = string.value.get(offset..).unwrap_or_default().split([' ', '\n', '(', ')']).next().unwrap_or_default();
+        let start = string.range.start + start + offset;
+        self.origin(&(start..start + word.len().max(1)))
     }
 
     pub fn patterns(&self, list: &List<String>) -> Result<Patterns, Error> {

@@ -20,13 +20,15 @@ pub(super) struct Glob {
     telling: usize,
     base_depth: usize,
     literal_length: usize,
+    /// Written with a slash at the end, which matters where a pattern names only itself.
+    pub is_folder: bool,
 }
 
 /// Bit `n` is set if the first `n` segments have been matched.
 pub(super) type States = u64;
 
 impl Glob {
-    fn new(tree: &SourceTree, folder: &str, written: &[Segment]) -> Self {
+    pub fn new(tree: Option<&SourceTree>, folder: &str, written: &[Segment], is_folder: bool) -> Self {
         // The last literal stays a segment, since it may name a file without its extension.
         let literals = written
             .iter()
@@ -35,7 +37,7 @@ impl Glob {
         let mut rest = written[names.len()..].to_vec();
         // A file's identity is its real path, so a pattern that goes through a link must use that too.
         let literal = path::join(folder, &names.join("/"));
-        let real = tree.place(SourceTree::ROOT, &literal).unwrap_or(literal);
+        let real = tree.and_then(|tree| tree.place(SourceTree::ROOT, &literal)).unwrap_or(literal);
         let mut base = real.as_str();
         if names.pop().is_some() && rest.iter().all(|segment| *segment == Segment::Deep) && !real.is_empty() {
             let (parent, name) = path::split(&real);
@@ -57,8 +59,7 @@ impl Glob {
             base_depth: base.split_terminator('/').count(),
             literal_length: shown.replace(['*', '/'], "").len(),
             base: base.to_owned(),
-            segments: rest,
-            shown,
+            segments: rest, shown, is_folder,
         }
     }
 
@@ -90,7 +91,7 @@ impl Glob {
     }
 
     /// The states after each segment of a path below the base, with the length matched so far.
-    fn run<'a>(&'a self, path: &'a str, rest: &'a str, is_file: bool) -> impl Iterator<Item = (States, usize)> + 'a {
+    pub fn run<'a>(&'a self, path: &'a str, rest: &'a str, is_file: bool) -> impl Iterator<Item = (States, usize)> + 'a {
         let (mut states, mut end) = (self.start(), path.len() - rest.len());
         let steps = rest.split_terminator('/').map(move |name| {
             end += name.len() + 1;
@@ -106,6 +107,7 @@ impl Glob {
         match &self.segments[..] {
             [] | [Segment::Deep] => Some(self.base.len()),
             [Segment::Literal(name), ..] if !rest.starts_with(name.as_str()) => None,
+            [Segment::Literal(name)] if matches!(rest.as_bytes().get(name.len()), None | Some(b'/')) => Some(path.len() - rest.len() + name.len()),
             _ => self.run(path, rest, is_file).find(|(states, _)| self.accepts(*states)).map(|(_, length)| length),
         }
     }
@@ -142,14 +144,21 @@ impl Matcher {
     pub fn new<'p>(
         tree: &SourceTree,
         patterns: impl IntoIterator<Item = &'p Pattern>,
-        root: &str,
-        folder: &str,
-    ) -> Self {
+        root: &str, folder: &str) -> Self {
+        Self::tie(Some(tree), patterns, root, folder)
+    }
+
+    /// For matching paths from some folder that is not known yet.
+    pub fn relative(patterns: &super::Patterns) -> Self {
+        Self::tie(None, &patterns.0, "", "")
+    }
+
+    fn tie<'p>(tree: Option<&SourceTree>, patterns: impl IntoIterator<Item = &'p Pattern>, root: &str, folder: &str) -> Self {
         let mut matcher = Self::default();
         for pattern in patterns {
             let globs = if pattern.subtracts { &mut matcher.subtracting } else { &mut matcher.adding };
             let folder = if pattern.is_anchored { root } else { folder };
-            globs.extend(pattern.alternatives.iter().map(|segments| Glob::new(tree, folder, segments)));
+            globs.extend(pattern.alternatives.iter().map(|segments| Glob::new(tree, folder, segments, pattern.text.ends_with('/'))));
         }
         matcher
     }

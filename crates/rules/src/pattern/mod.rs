@@ -1,5 +1,6 @@
 //! Path patterns, as written in a config.
 
+mod exact;
 mod matcher;
 mod nearest;
 mod search;
@@ -7,6 +8,7 @@ mod search;
 use crate::{Error, Origin};
 pub use matcher::Matcher;
 pub use nearest::nearest_path;
+pub use search::Match;
 
 /// Keeps the matcher's states within one machine word.
 const MAX_SEGMENTS: usize = 60;

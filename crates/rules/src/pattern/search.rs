@@ -15,18 +15,24 @@ pub struct Match {
 
 impl Matcher {
     /// Whether a pattern names anything at all, even a file that is left out.
-    pub fn names_anything(&self, tree: &SourceTree) -> bool {
-        self.adding.iter().any(|glob| glob.search(tree, &mut |_| ControlFlow::Break(())).is_break())
+    pub fn names_anything(&self, tree: &SourceTree, only_folders: bool) -> bool {
+        let mut stop_if_wanted = |found: Match| if only_folders && !matches!(found.node, Node::Dir(_)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        self.adding.iter().any(|glob| glob.search(tree, &mut stop_if_wanted).is_break())
     }
 
     /// The outermost matches of each pattern, by path, before any subtraction from inside them.
     pub fn matches(&self, tree: &SourceTree) -> Vec<Match> {
+        let mut matches = self.outermost(tree);
+        matches.retain(|found| !self.subtracts_folder(&found.path));
+        matches
+    }
+
+    /// The same with nothing subtracted.
+    pub fn outermost(&self, tree: &SourceTree) -> Vec<Match> {
         let mut matches = Vec::new();
         for glob in &self.adding {
             let _ = glob.search(tree, &mut |found| {
-                if !self.subtracts_folder(&found.path) {
-                    matches.push(found);
-                }
+                matches.push(found);
                 ControlFlow::Continue(())
             });
         }

@@ -2,7 +2,8 @@
 
 use layerlint_graph::{Edge, FileId, Graph};
 
-use super::{Body, Judge, Rule, rule_table};
+use super::{Body, Judge, Rule, Wanted, rule_table};
+use crate::verify::{self, Trial};
 use crate::check::{Boundaries, Breach, Instance, Wording, Zone, reach};
 use crate::config::{File, List};
 use crate::package::Packages;
@@ -94,6 +95,36 @@ struct Bound<'a> {
 impl Judge for Bound<'_> {
     fn covers(&self, instance: &Instance, file: FileId) -> bool {
         matches!(self.zone(instance.tree().path(file)), Some(FROM | OVERLAP))
+    }
+
+    fn permits(&self, instance: &Instance, importer: &str, wanted: Wanted) -> bool {
+        crate::check::permits(instance, self, importer, wanted)
+    }
+
+    fn gateways(&self, instance: &Instance, _: &str) -> Vec<FileId> {
+        instance.files(&[&self.via])
+    }
+
+    fn explain(&self, _: &Instance, path: &str) -> Vec<String> {
+        match self.zone(path) {
+            Some(FROM | OVERLAP) => self.rule.describe(),
+            Some(TO) => vec![format!("may not be imported from {}", self.from.shown().join(", "))],
+            _ => Vec::new(),
+        }
+    }
+
+    fn trials(&self, instance: &Instance) -> Vec<Trial> {
+        let in_zones = |matcher, zones: &[Zone]| verify::samples(instance, matcher, |path| self.zone(path).is_some_and(|zone| zones.contains(&zone)));
+        let (mut importers, mut targets) = (in_zones(&self.from, &[FROM]), in_zones(&self.to, &[TO, OVERLAP]));
+        if importers.is_empty() {
+            (importers, targets) = (in_zones(&self.from, &[OVERLAP]), in_zones(&self.to, &[TO]));
+        }
+        let files = (!self.to.is_empty()).then(|| Trial::of_imports(format!("an import of {}", self.rule.to), &importers, &targets));
+        let packages = self.rule.packages.0.iter().filter(|package| !package.subtracts).map(|package| {
+            let example = crate::pattern::expand_braces(&package.text).unwrap_or_default().into_iter().next().unwrap_or_default();
+            Trial::of_package(format!("an import of `{}`", package.text), &importers, &example)
+        });
+        files.into_iter().chain(packages).collect()
     }
 
     fn judge(&self, instance: &Instance) {

@@ -9,7 +9,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Body, Judge, Rule, rule_table};
+use super::{Body, Judge, Rule, Wanted, rule_table};
+use crate::verify::{self, Trial};
 use crate::check::{Boundaries, Breach, Instance, Wording, Zone, reach};
 use crate::config::{File, List, Placed};
 use crate::pattern::{Matcher, Pattern, Patterns};
@@ -216,6 +217,41 @@ struct Bound<'a> {
 impl Judge for Bound<'_> {
     fn covers(&self, instance: &Instance, file: FileId) -> bool {
         self.zone(instance.tree().path(file)).is_some()
+    }
+
+    fn permits(&self, instance: &Instance, importer: &str, wanted: Wanted) -> bool {
+        let is_homeless = self.exhaustive.unit(importer).is_some() && self.zone(importer).is_none();
+        !is_homeless && crate::check::permits(instance, self, importer, wanted)
+    }
+
+    fn layers_from(&self, path: &str) -> Vec<(&str, &Matcher)> {
+        let Some(own) = self.zone(path) else { return Vec::new() };
+        let zones = (0..self.layers.len()).filter(|&zone| zone == own || self.layers[zone].level > self.layers[own].level);
+        zones.map(|zone| (self.layers[zone].name.as_str(), &self.matchers[zone])).collect()
+    }
+
+    fn explain(&self, _: &Instance, path: &str) -> Vec<String> {
+        let Some(own) = self.zone(path) else { return Vec::from_iter(self.exhaustive.unit(path).map(|_| "is in no layer, and must be in one".to_owned())) };
+        let listed = |is_forbidden| {
+            let zones = (0..self.layers.len()).filter(|&zone| zone != own && self.forbids(own, zone) == is_forbidden);
+            let list: Vec<_> = zones.map(|zone| format!("{} ({})", self.layers[zone].name, self.matchers[zone].shown().join(", "))).collect();
+            (!list.is_empty()).then(|| format!("{} import {}", if is_forbidden { "may not" } else { "may" }, list.join(", ")))
+        };
+        [Some(format!("is in {} of {}", self.layers[own].with_about(), self.rule.order)), listed(false), listed(true)].into_iter().flatten().collect()
+    }
+
+    fn trials(&self, instance: &Instance) -> Vec<Trial> {
+        let zones = 0..self.layers.len();
+        let samples: Vec<_> = zones.clone().map(|zone| verify::samples(instance, &self.matchers[zone], |path| self.zone(path) == Some(zone))).collect();
+        let is_boundary = |&(from, to): &(Zone, Zone)| {
+            let (from_level, to_level) = (self.layers[from].level, self.layers[to].level);
+            self.forbids(from, to) && (from_level == to_level + 1 || (from_level == to_level && from.abs_diff(to) == 1) || from_level + 2 == to_level)
+        };
+        let pairs = zones.clone().flat_map(|from| zones.clone().map(move |to| (from, to))).filter(is_boundary);
+        let trial = |(from, to): (Zone, Zone)| Trial::of_imports(format!("`{}` importing `{}`", self.layers[from].name, self.layers[to].name), &samples[from], &samples[to]);
+        let strays = verify::samples(instance, &self.exhaustive, |path| self.zone(path).is_none()).into_iter().filter(|path| path.contains(verify::PROBE));
+        let exhaustive = (!self.exhaustive.is_empty()).then(|| Trial::new("a file in no layer".into(), strays.map(|path| verify::Plant::file(path, "")).collect()));
+        pairs.map(trial).chain(exhaustive).collect()
     }
 
     fn judge(&self, instance: &Instance) {

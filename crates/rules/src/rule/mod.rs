@@ -1,15 +1,24 @@
 //! What every rule has in common. Each kind of rule has a file of its own.
 
+pub mod acyclic;
+pub mod allow;
+mod call_pattern;
 mod exemption;
+pub mod independent;
+pub mod layout;
+pub mod private;
+pub mod syntax;
+pub mod together;
 pub mod forbid;
 pub mod layers;
 mod template;
 
-use layerlint_graph::FileId;
+use layerlint_graph::{Edge, FileId, Graph};
 
 use crate::check::Instance;
 use crate::config::{File, List, Placed};
 use crate::pattern::Patterns;
+use crate::verify::Trial;
 use crate::{Error, Kind, Origin, Severity};
 pub use exemption::{Exception, ExceptionTable, Skip, Skips};
 pub use template::{Fill, Template};
@@ -25,6 +34,8 @@ pub struct Rule {
     pub optional: bool,
     pub within: Patterns,
     pub skip: Option<Skips>,
+    /// Left out besides the config's default, unless the rule has a `skip` of its own.
+    pub also_skips: Option<Skip>,
     pub except: Vec<Exception>,
     pub body: Box<dyn Body>,
 }
@@ -44,10 +55,56 @@ pub trait Body: Send + Sync {
 /// A rule in one folder.
 pub trait Judge: Send + Sync {
     /// Whether the imports of this file matter to the rule.
-    fn covers(&self, instance: &Instance, file: FileId) -> bool;
+    fn covers(&self, _: &Instance, _: FileId) -> bool {
+        false
+    }
 
     /// Reports to the instance what breaks the rule within the run's scope.
     fn judge(&self, instance: &Instance);
+
+    /// What the rule asks of a file at this path, which need not exist.
+    fn explain(&self, instance: &Instance, path: &str) -> Vec<String>;
+
+    /// The faults that `verify` plants.
+    fn trials(&self, instance: &Instance) -> Vec<Trial>;
+
+    /// Whether a file at this path could make the import.
+    fn permits(&self, _: &Instance, _importer: &str, _: Wanted) -> bool {
+        true
+    }
+
+    /// The files that are meant to be imported in place of the target.
+    fn gateways(&self, _: &Instance, _target: &str) -> Vec<FileId> {
+        Vec::new()
+    }
+
+    /// The layer that holds this path and those below it, each with its name and where it is.
+    fn layers_from(&self, _path: &str) -> Vec<(&str, &crate::pattern::Matcher)> {
+        Vec::new()
+    }
+
+    /// The files whose changes the rule judges.
+    fn watched(&self, _: &Instance) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// An import that is made, or is being thought of.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub path: Option<&'a str>,
+    /// For one that is made.
+    pub edge: Option<(FileId, &'a Edge)>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn of(graph: &'a Graph, file: FileId, edge: &'a Edge) -> Self {
+        Self { path: graph.target_path(edge), edge: Some((file, edge)) }
+    }
+
+    pub fn path(path: &'a str) -> Self {
+        Self { path: Some(path), edge: None }
+    }
 }
 
 /// Declares the table of a rule with the keys that all rules take. `#[serde(flatten)]` would lose
@@ -138,7 +195,7 @@ impl Common<'_> {
             severity: self.severity,
             optional: self.optional,
             within: self.within.as_ref().map(|within| file.required_patterns(within)).transpose()?.unwrap_or_default(),
-            skip: None,
+            skip: None, also_skips: None,
             except: Vec::new(),
             body,
         })

@@ -58,6 +58,20 @@ pub fn collect(language: Language, source: &[u8], locator: Locator, collector: &
     }
 }
 
+/// The language of a file's scripts, and the file with all else turned into spaces.
+pub fn code_only(language: Language, source: &[u8]) -> (Language, std::borrow::Cow<'_, [u8]>) {
+    if !matches!(language, Language::Component | Language::Astro) {
+        return (language, source.into());
+    }
+    let mut code: Vec<u8> = source.iter().map(|&byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    let blocks = embedded::blocks(language, source);
+    for block in &blocks {
+        code[block.range.clone()].copy_from_slice(&source[block.range.clone()]);
+        code.get_mut(block.range.end).into_iter().for_each(|after| *after = b'\n');
+    }
+    (blocks.first().map_or(Language::TypeScript, |block| block.language), code.into())
+}
+
 pub fn function_spans(language: Language, source: &[u8]) -> Vec<Span> {
     let mut positions = Positions::new(source);
     let scripts =

@@ -1,0 +1,213 @@
+//! Runs a language's `outline.scm`, and ties each use to its binding.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
+
+use super::{Binding, Call, Outline, Scope, ScopeKind, Statement, Use, Value, callee, imports};
+use crate::bytes::is_word;
+use crate::parser::{self, Grammar};
+use crate::Language;
+
+/// Compiling takes some milliseconds, so it is done only for the grammars that are met.
+fn query(grammar: Grammar) -> &'static Query {
+    static QUERIES: [OnceLock<Query>; 3] = [const { OnceLock::new() }; 3];
+    let source = match grammar {
+        Grammar::Python => include_str!("../../../../grammars/python/outline.scm"),
+        _ => include_str!("../../../../grammars/typescript/outline.scm"),
+    };
+    QUERIES[grammar as usize].get_or_init(|| Query::new(&grammar.language(), source).expect("the bundled queries are valid"))
+}
+
+pub(super) struct Builder {
+    pub outline: Outline,
+    /// The scopes around the current node.
+    open: Vec<usize>,
+    /// The scope of each binding.
+    homes: Vec<usize>,
+    /// The offsets of the names that are not uses.
+    pub not_uses: FxHashSet<usize>,
+    /// The statement being passed over, and the annotation being read.
+    pub passed: Range<usize>,
+    annotation: Range<usize>,
+    globals: Vec<(usize, String)>,
+}
+
+pub fn build(language: Language, text: String) -> Option<Outline> {
+    let (grammar, tree) = parser::parse_file(language, &text)?;
+    let module = Scope { kind: ScopeKind::Module, range: 0..text.len(), body_start: 0, parent: 0, name: None };
+    let statements = parser::operands(tree.root_node()).into_iter().map(statement).collect();
+    let (bindings, uses, calls, exports, wildcards) = Default::default();
+    let outline = Outline { language, text, bindings, uses, calls, statements, exports, wildcards, scopes: vec![module] };
+    let (homes, not_uses, globals) = Default::default();
+    let mut builder = Builder { outline, open: vec![0], homes, not_uses, passed: 0..0, annotation: 0..0, globals };
+
+    let (query, mut cursor) = (query(grammar), QueryCursor::new());
+    let mut captured = Vec::new();
+    let mut matches = cursor.matches(query, tree.root_node(), builder.outline.text.as_bytes());
+    while let Some(found) = matches.next() {
+        captured.extend(found.captures().iter().map(|capture| (capture.node, query.capture_names()[capture.index as usize])));
+    }
+    captured.sort_by_key(|(node, role)| (node.start_byte(), std::cmp::Reverse(node.end_byte()), *role == "use"));
+    captured.into_iter().for_each(|(node, role)| builder.add(node, role));
+    Some(builder.finish())
+}
+
+fn statement(node: Node) -> Statement {
+    let is_control = node.kind().ends_with("_statement")
+        && !["expression", "import", "export", "type_alias"].iter().any(|plain| node.kind().starts_with(plain));
+    Statement { range: node.byte_range(), is_plain: !is_control, is_valid: !node.has_error() }
+}
+
+impl Builder {
+    pub fn text(&self, node: Node) -> String {
+        self.outline.text[node.byte_range()].to_owned()
+    }
+
+    fn scope(&self) -> usize {
+        self.open[self.open.len() - 1]
+    }
+
+    fn add(&mut self, node: Node, role: &str) {
+        let start = node.start_byte();
+        while self.open.len() > 1 && self.outline.scopes[self.scope()].range.end <= start {
+            self.open.pop();
+        }
+        match role {
+            _ if self.passed.contains(&start) => {}
+            "scope.function" => self.open_scope(node, ScopeKind::Function),
+            "scope.class" => self.open_scope(node, ScopeKind::Class),
+            "scope.block" => self.open_scope(node, ScopeKind::Block),
+            "declare" => {
+                let own = &self.outline.scopes[self.scope()];
+                let value = if own.kind == ScopeKind::Function { Value::Function } else { Value::Other };
+                self.bind_in(own.parent, node, value);
+            }
+            "bind" => self.bind_pattern(node),
+            "global" => self.globals.push((self.scope(), self.text(node))),
+            "import" => imports::add_import(self, node),
+            "export" => imports::add_export(self, node),
+            "member" => _ = self.not_uses.insert(start),
+            "type" if !self.annotation.contains(&start) => self.add_annotation(node),
+            "call" => {
+                let callee = node.child_by_field_name("function").or_else(|| node.child_by_field_name("constructor"));
+                let (root, members) = callee.map(|callee| callee::dotted(callee, &self.outline.text)).unwrap_or_default();
+                self.outline.calls.push(Call { range: node.byte_range(), root: root.map(|root| root.start_byte()), members });
+            }
+            "use" if !self.not_uses.contains(&start) => {
+                self.add_use(node.byte_range(), node.kind() == "type_identifier" || self.annotation.contains(&start));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_use(&mut self, range: Range<usize>, is_in_type: bool) {
+        self.outline.uses.push(Use { range, binding: None, is_in_type, scope: self.scope() });
+    }
+
+    /// Python may put an annotation in quotes.
+    fn add_annotation(&mut self, node: Node) {
+        self.annotation = node.byte_range();
+        let mut words = Vec::new();
+        parser::visit(node, |inner| {
+            if inner.kind() == "string_content" {
+                let mut at = inner.start_byte();
+                for word in self.outline.text.as_bytes()[inner.byte_range()].split(|&byte| !is_word(byte)) {
+                    words.extend((!word.is_empty() && self.outline.text.as_bytes()[at - 1] != b'.').then_some(at..at + word.len()));
+                    at += word.len() + 1;
+                }
+            }
+            self.outline.language == Language::Python
+        });
+        words.into_iter().for_each(|word| self.add_use(word, true));
+    }
+
+    fn open_scope(&mut self, node: Node, kind: ScopeKind) {
+        // `const load = () => …` is named by its variable.
+        let variable = self.outline.bindings.last().filter(|binding| matches!(binding.value, Value::Function) && binding.is_top_level);
+        let is_next_to = |binding: &&Binding| self.open.len() == 1 && self.outline.statement_at(binding.at).is_some_and(|own| own.range.contains(&node.start_byte()));
+        let name = node.child_by_field_name("name").map(|name| self.text(name)).or_else(|| Some(variable.filter(is_next_to)?.name.clone()));
+        let body_start = node.child_by_field_name("body").filter(|_| kind != ScopeKind::Block).unwrap_or(node).start_byte();
+        let scope = Scope { kind, range: node.byte_range(), body_start, parent: self.scope(), name };
+        self.open.push(self.outline.scopes.len());
+        self.outline.scopes.push(scope);
+    }
+
+    pub fn bind(&mut self, name: Node, value: Value) {
+        self.bind_in(self.scope(), name, value);
+    }
+
+    fn bind_in(&mut self, scope: usize, name: Node, value: Value) {
+        self.not_uses.insert(name.start_byte());
+        self.homes.push(scope);
+        self.outline.bindings.push(Binding { name: self.text(name), at: name.start_byte(), is_top_level: scope == 0, is_mutable: false, value });
+    }
+
+    fn bind_pattern(&mut self, pattern: Node) {
+        let assignment = pattern.parent().filter(|parent| matches!(parent.kind(), "variable_declarator" | "assignment"));
+        let value = assignment.and_then(|parent| parent.child_by_field_name("value").or_else(|| parent.child_by_field_name("right")));
+        let keyword = assignment.and_then(|declarator| declarator.parent()?.child(0)).map_or("", |keyword| keyword.kind());
+        // A `var` belongs to its function, not to its block.
+        let is_home = |scope: &&usize| keyword != "var" || self.outline.scopes[**scope].kind != ScopeKind::Block;
+        let scope = *self.open.iter().rfind(is_home).unwrap_or(&0);
+
+        let mut pending = vec![(pattern, Some(Vec::new()))];
+        while let Some((node, keys)) = pending.pop() {
+            let field = |name| node.child_by_field_name(name);
+            let below = |key: Option<Node>| Some([keys.clone()?, vec![self.text(key?)]].concat());
+            match node.kind() {
+                "identifier" | "type_identifier" | "shorthand_property_identifier_pattern" => {
+                    let keys = if node.kind().starts_with("shorthand") { below(Some(node)) } else { keys };
+                    let value = value.zip(keys).map_or(Value::Other, |(value, keys)| imports::value_of(self, node, value, keys));
+                    self.bind_in(scope, node, value);
+                    self.outline.bindings.last_mut().into_iter().for_each(|binding| binding.is_mutable = matches!(keyword, "let" | "var"));
+                }
+                "attribute" | "subscript" | "member_expression" => {}
+                "pair_pattern" => pending.extend(field("value").map(|value| (value, below(field("key"))))),
+                "object_pattern" => pending.extend(parser::operands(node).into_iter().rev().map(|item| (item, keys.clone()))),
+                // What follows the name is a type or a default.
+                "typed_parameter" | "generic_type" => pending.extend(node.named_child(0).map(|name| (name, None))),
+                _ => match ["pattern", "left", "name"].into_iter().find_map(field) {
+                    Some(name) => pending.push((name, None)),
+                    None => pending.extend(parser::operands(node).into_iter().rev().map(|item| (item, None))),
+                },
+            }
+        }
+    }
+
+    fn finish(mut self) -> Outline {
+        let Outline { bindings, uses, scopes, language, text, .. } = &mut self.outline;
+        for (binding, home) in bindings.iter_mut().zip(&mut self.homes) {
+            if self.globals.iter().any(|(scope, name)| scope == home && *name == binding.name) {
+                (*home, binding.is_top_level, binding.is_mutable) = (0, true, true);
+            }
+        }
+        let mut first = FxHashMap::default();
+        for (index, (binding, home)) in bindings.iter().zip(&self.homes).enumerate() {
+            first.entry((*home, binding.name.as_str())).or_insert(index);
+        }
+        uses.sort_by_key(|used| used.range.start);
+        for used in uses {
+            let (mut scope, mut is_in_function) = (used.scope, false);
+            used.binding = loop {
+                let Scope { kind, body_start, parent, .. } = scopes[scope];
+                // In Python a signature is evaluated outside its function, methods do not see their
+                // class's names, and `x = x` in a class reads the outer `x`.
+                let is_inside = used.range.start >= body_start;
+                let is_visible = |&binding: &usize| {
+                    let is_earlier = || text.get(bindings[binding].at..used.range.start).is_some_and(|between| between.contains('\n'));
+                    *language != Language::Python || (is_inside && (kind != ScopeKind::Class || (!is_in_function && is_earlier())))
+                };
+                let found = first.get(&(scope, &text[used.range.clone()])).copied().filter(is_visible);
+                if found.is_some() || scope == 0 {
+                    break found;
+                }
+                is_in_function |= kind == ScopeKind::Function && is_inside;
+                scope = parent;
+            };
+        }
+        self.outline
+    }
+}

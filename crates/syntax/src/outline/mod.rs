@@ -1,0 +1,179 @@
+//! The names of a whole file: where each is bound, and where it is used.
+//!
+//! This takes a full parse, so it is only for `[[syntax]]` rules and for findings that someone will read.
+
+mod build;
+mod callee;
+mod imports;
+
+use std::ops::Range;
+
+use crate::bytes::{is_word, skip_while};
+use crate::{Language, Span};
+pub use callee::Callee;
+
+pub struct Outline {
+    pub language: Language,
+    /// The decoded file, which all ranges refer to.
+    pub text: String,
+    /// Each in source order.
+    pub bindings: Vec<Binding>,
+    pub uses: Vec<Use>,
+    pub calls: Vec<Call>,
+    pub statements: Vec<Statement>,
+    pub exports: Vec<Export>,
+    /// Python's `from x import *`, and `export * from`.
+    pub wildcards: Vec<Imported>,
+    scopes: Vec<Scope>,
+}
+
+/// A statement at the top of the file.
+pub struct Statement {
+    pub range: Range<usize>,
+    /// A declaration or import that runs once, rather than a branch or loop that holds one.
+    pub is_plain: bool,
+    pub is_valid: bool,
+}
+
+pub struct Binding {
+    pub name: String,
+    pub at: usize,
+    pub is_top_level: bool,
+    /// Declared with `let` or `var`, or named by a `global` statement.
+    pub is_mutable: bool,
+    pub value: Value,
+}
+
+pub enum Value {
+    Imported(Imported),
+    /// `log = console.log`: the offset of the first name, and the names after it.
+    Alias(usize, Vec<String>),
+    Function,
+    Other,
+}
+
+/// One item of an import statement, or of a `require`.
+#[derive(Clone)]
+pub struct Imported {
+    pub specifier: String,
+    /// `None` for the module itself.
+    pub name: Option<String>,
+    pub statement: Range<usize>,
+    /// Without quotes.
+    pub specifier_range: Range<usize>,
+    /// As in `type a as b`.
+    pub item: Range<usize>,
+}
+
+pub struct Use {
+    pub range: Range<usize>,
+    /// The first binding of the name in the scope that it resolves to; `None` for a global.
+    pub binding: Option<usize>,
+    pub is_in_type: bool,
+    scope: usize,
+}
+
+pub struct Call {
+    pub range: Range<usize>,
+    /// The offset of the name that the callee starts with, if it starts with one.
+    root: Option<usize>,
+    members: Vec<String>,
+}
+
+/// A name that a script offers. Python modules offer all their top-level bindings.
+pub struct Export {
+    pub name: String,
+    pub source: ExportSource,
+}
+
+pub enum ExportSource {
+    Local(String),
+    Module(Imported),
+    /// `export default` of an expression, at this offset.
+    Anonymous(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ScopeKind {
+    Module,
+    Function,
+    Class,
+    Block,
+}
+
+struct Scope {
+    kind: ScopeKind,
+    range: Range<usize>,
+    body_start: usize,
+    parent: usize,
+    name: Option<String>,
+}
+
+/// The outermost function around some code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Function<'a> {
+    pub class: Option<&'a str>,
+    pub name: &'a str,
+    pub at: usize,
+}
+
+impl Outline {
+    /// `None` if the file is past the parser's budget.
+    pub fn new(language: Language, text: String) -> Option<Self> {
+        build::build(language, text)
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::of(&self.text, range)
+    }
+
+    pub fn line(&self, offset: usize) -> u32 {
+        self.span(offset..offset).start.line
+    }
+
+    pub fn top_level(&self, name: &str) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().filter(move |binding| binding.is_top_level && binding.name == name)
+    }
+
+    pub fn statement_at(&self, offset: usize) -> Option<&Statement> {
+        let after = self.statements.partition_point(|statement| statement.range.start <= offset);
+        self.statements[..after].last().filter(|statement| statement.range.contains(&offset))
+    }
+
+    pub fn uses_in(&self, range: &Range<usize>) -> &[Use] {
+        let from = |offset| self.uses.partition_point(|used| used.range.start < offset);
+        &self.uses[from(range.start)..from(range.end)]
+    }
+
+    /// The names that follow a use, as `b` and `c` do in `a.b.c`.
+    pub fn members(&self, used: &Use) -> impl Iterator<Item = &str> {
+        let (bytes, mut at) = (self.text.as_bytes(), used.range.end);
+        std::iter::from_fn(move || {
+            let dot = skip_while(bytes, at, |byte| byte.is_ascii_whitespace() || byte == b'?');
+            let start = (bytes.get(dot) == Some(&b'.')).then(|| skip_while(bytes, dot + 1, |byte| byte.is_ascii_whitespace()))?;
+            at = skip_while(bytes, start, is_word);
+            (at > start).then(|| &self.text[start..at])
+        })
+    }
+
+    /// The named function whose body holds the use, so that it runs only when that is called.
+    pub fn function_around(&self, used: &Use) -> Option<Function<'_>> {
+        let around: Vec<_> = std::iter::successors(Some(used.scope), |&scope| (scope != 0).then(|| self.scopes[scope].parent)).collect();
+        let outermost = around.iter().rposition(|&scope| self.scopes[scope].kind == ScopeKind::Function)?;
+        let function = &self.scopes[around[outermost]];
+        let class = around[outermost..].iter().map(|&scope| &self.scopes[scope]).find(|scope| scope.kind == ScopeKind::Class);
+        let name = function.name.as_deref().filter(|_| used.range.start >= function.body_start)?;
+        Some(Function { class: class.and_then(|class| class.name.as_deref()), name, at: function.range.start })
+    }
+
+    /// Whether the word stands anywhere outside this range, even in a string, a comment or markup.
+    pub fn mentions_outside(&self, word: &str, range: &Range<usize>) -> bool {
+        mentions(&self.text[..range.start], word) || mentions(&self.text[range.end..], word)
+    }
+}
+
+pub fn mentions(text: &str, word: &str) -> bool {
+    // Svelte reads a store as `$name`.
+    let joins = |letter: char| letter.is_alphanumeric() || letter == '_';
+    text.match_indices(word).any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+}
