@@ -7,6 +7,7 @@ mod config;
 mod files;
 mod formats;
 mod generated;
+mod graph;
 mod hooks;
 #[cfg(unix)]
 mod install;

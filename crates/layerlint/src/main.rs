@@ -35,7 +35,7 @@ enum Command {
     Accept,
     /// Prints the JSON Schema of the config or of the JSON output
     Schema(commands::schema::Arguments),
-    /// Prints the imports between files
+    /// Draws the layers, the folders or the files, with their imports and violations
     Graph(commands::graph::Arguments),
     /// Adds layerlint to another tool's hooks
     Install(commands::install::Arguments),

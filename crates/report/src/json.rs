@@ -7,7 +7,7 @@ use layerlint_syntax::ImportKind;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The output of `layerlint check --format json`. Paths are relative to the root.
 #[derive(Serialize, JsonSchema)]
@@ -28,7 +28,7 @@ struct Report<'a> {
 /// Lines and columns count from 1, columns count characters, and the end is just past the last one.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Finding")]
-struct JsonFinding<'a> {
+pub(crate) struct JsonFinding<'a> {
     rule: &'a str,
     kind: Kind,
     severity: Severity,

@@ -8,6 +8,7 @@ pub mod github;
 pub mod gitlab;
 pub mod human;
 pub mod json;
+pub mod picture;
 pub mod sarif;
 mod snippet;
 mod text;

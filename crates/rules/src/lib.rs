@@ -10,6 +10,7 @@ mod finding;
 mod package;
 mod pattern;
 mod rule;
+mod stack;
 mod wording;
 mod workspace;
 
@@ -20,5 +21,7 @@ pub use debt::{Debt, Entry, EntryKind};
 pub use error::{Error, Origin};
 pub use finding::{Finding, Hop, Kind, Order, Severity};
 pub use layerlint_syntax::{Position, Span};
+pub use rule::layers::Layer;
+pub use stack::Stack;
 pub use wording::count;
 pub use workspace::{View, Workspace};

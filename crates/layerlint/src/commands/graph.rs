@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use layerlint_graph::Overlay;
 use layerlint_report::json;
-use layerlint_rules::{Error, Selection};
+use layerlint_report::picture::{self, Detail, Picture, mermaid};
+use layerlint_rules::{Error, Options, Outcome, Selection, Stack, check_selection};
 
 use crate::project::Project;
 use crate::{Verdict, progress, terminal};
@@ -14,11 +15,15 @@ use crate::{Verdict, progress, terminal};
 pub struct Arguments {
     /// Show only the imports made in these files or folders
     paths: Vec<PathBuf>,
-    /// Show the imports between files; needs no config
-    #[arg(long, required = true)]
+    /// Draw each file instead of the layers
+    #[arg(long)]
     files: bool,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// Draw the folders, even where layers are declared
+    #[arg(long, conflicts_with = "files")]
+    folders: bool,
+    /// [default: mermaid, or json with --files]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Use this config instead of searching for one; its folder is the root
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -27,28 +32,55 @@ pub struct Arguments {
     no_cache: bool,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    #[default]
+    /// A flowchart to paste into Markdown
+    Mermaid,
+    /// For Graphviz
+    Dot,
     Json,
+    /// One page to explore, which needs no network
+    Html,
 }
 
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
         Project::find(&self.paths, None, self.config.as_deref())
     }
+
+    fn detail(&self) -> Detail {
+        match (self.files, self.folders) {
+            (true, _) => Detail::Files,
+            (_, true) => Detail::Folders,
+            _ => Detail::Layers,
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     let view = project.view(Overlay::default(), !arguments.no_cache);
     let (graph, tree) = (&view.graph, view.tree());
-    let Selection { files, configs, .. } = Selection::new(tree, view.configs(), &project.scope(tree))?;
+    let scope = project.scope(tree);
+    let selection = Selection::new(tree, view.configs(), &scope)?;
+    let Selection { files, configs, .. } = &selection;
     project.require_sources(files.len())?;
     if !configs.is_empty() {
         graph.open_cache();
     }
-    progress::during(|| graph.load(&files));
-    terminal::print(&json::render_edges(graph, &files))?;
+    progress::during(|| graph.load(files));
+
+    let format = arguments.format.unwrap_or(if arguments.files { Format::Json } else { Format::Mermaid });
+    if arguments.files && format == Format::Json {
+        terminal::print(&json::render_edges(graph, files))?;
+    } else {
+        let outcome = if configs.iter().any(|config| config.has_rules()) {
+            check_selection(view, &scope, &selection, Options::default())?
+        } else {
+            Outcome::default()
+        };
+        let picture = Picture::new(graph, files, &Stack::of(tree, configs), &outcome, arguments.detail());
+        terminal::print(&render(&picture, format, project))?;
+    }
 
     let in_sources = files.iter().flat_map(|&file| {
         graph.facts(file).problems.iter().map(move |problem| (tree.path(file), problem.span, &problem.cause))
@@ -68,4 +100,23 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
         graph.save_cache(false);
     }
     Ok(Verdict::Passed)
+}
+
+fn render(picture: &Picture, format: Format, project: &Project) -> String {
+    match format {
+        Format::Mermaid => {
+            let text = mermaid::render(picture);
+            if mermaid::is_too_large(&text) {
+                terminal::tell(
+                    "warning: this is more than Mermaid draws by default: name a folder, or use --format html",
+                );
+            }
+            text
+        }
+        Format::Dot => picture::dot::render(picture),
+        Format::Json => picture::json::render(picture),
+        Format::Html => {
+            picture::html::render(picture, &project.root.path.file_name().unwrap_or_default().to_string_lossy())
+        }
+    }
 }

@@ -86,7 +86,7 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
     instances
 }
 
-fn folders(tree: &SourceTree, config: &Config, rule: &Rule) -> Vec<String> {
+pub fn folders(tree: &SourceTree, config: &Config, rule: &Rule) -> Vec<String> {
     if rule.within.is_empty() {
         return vec![config.root.clone()];
     }

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::{Debt, Entry, Error, Finding, Hidden, Kind, Severity, View, baseline};
 pub(crate) use breach::{Breach, Wording};
+pub(crate) use built_in::folders;
 pub(crate) use instance::Instance;
 pub(crate) use reach::{Boundaries, Zone, reach};
 use run::Run;

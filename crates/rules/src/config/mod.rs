@@ -48,6 +48,10 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// `None` if this built-in finding is switched off.
     pub(crate) fn severity(&self, kind: Kind) -> Option<Severity> {
         let (level, default) = match kind {

@@ -74,15 +74,15 @@ impl<'de> Deserialize<'de> for LayerEntry {
     }
 }
 
-struct Layer {
-    name: String,
+pub struct Layer {
+    pub name: String,
     is_named: bool,
     origin: Origin,
     /// 0 is the top.
-    level: usize,
-    paths: Patterns,
-    about: Option<String>,
-    closed: bool,
+    pub level: usize,
+    pub(crate) paths: Patterns,
+    pub about: Option<String>,
+    pub closed: bool,
     optional: bool,
 }
 
@@ -174,6 +174,10 @@ fn tell_apart(layers: &mut [Layer]) -> Result<(), Error> {
 }
 
 impl Body for Layers {
+    fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
     fn describe(&self) -> Vec<String> {
         let place = |layer: &Layer| {
             let notes: Vec<_> = layer
@@ -258,13 +262,18 @@ impl Bound<'_> {
     }
 }
 
+/// Of the layers that cover a file, the one with the most specific pattern.
+pub fn layer_index(matchers: &[Matcher], path: &str) -> Option<Zone> {
+    let mut covering = matchers.iter().enumerate().filter(|(_, matcher)| matcher.covers(path));
+    let first = covering.next()?;
+    let most_specific = covering
+        .fold(first, |best, other| if other.1.specificity(path) > best.1.specificity(path) { other } else { best });
+    Some(most_specific.0)
+}
+
 impl Boundaries for Bound<'_> {
     fn zone(&self, path: &str) -> Option<Zone> {
-        let mut covering = self.matchers.iter().enumerate().filter(|(_, matcher)| matcher.covers(path));
-        let first = covering.next()?;
-        let most_specific = covering
-            .fold(first, |best, other| if other.1.specificity(path) > best.1.specificity(path) { other } else { best });
-        Some(most_specific.0)
+        layer_index(&self.matchers, path)
     }
 
     fn importers(&self, of: Option<&[Zone]>) -> Vec<&Matcher> {

@@ -39,6 +39,11 @@ pub trait Body: Send + Sync {
 
     /// Ties the patterns to the folder of one instance.
     fn bind<'a>(&'a self, instance: &Instance) -> Box<dyn Judge + 'a>;
+
+    /// The layers that it declares, top first.
+    fn layers(&self) -> &[layers::Layer] {
+        &[]
+    }
 }
 
 /// A rule in one folder.

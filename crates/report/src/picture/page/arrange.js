@@ -1,0 +1,76 @@
+// Chooses what a view shows, and in which order, so that it can be read whatever its size.
+
+const MOST_PARTS = 18
+const MOST_ARROWS = 20
+const MOST_IN_ROW = 4
+
+/** @typedef {{ parts: Part[], links: Link[][], rows: Part[][], arrows: Link[], arrowsLeftOut: number }} Arrangement */
+
+/** @param {View} view @returns {Arrangement} */
+function arrange(view) {
+  const isDeclared = view.kind === 'layers'
+  const parts = isDeclared ? view.parts : importersFirst(busiest(view))
+  const links = linksBetween(parts, view.violations)
+  const between = links.slice(0, -1).flatMap((row) => row.slice(0, -1))
+  const drawable = between.filter(
+    (link) => link.from !== link.to && (view.kind === 'rule' ? link.violations.length > 0 : isUsed(link)),
+  )
+  const arrows = isDeclared ? drawable : strongest(drawable)
+  /** @type {(row: Part[], part: Part) => boolean} */
+  const fits = (row, part) =>
+    isDeclared
+      ? row[0].level === part.level
+      : row.length < MOST_IN_ROW &&
+        !arrows.some(({ from, to }) => (from === part && row.includes(to)) || (to === part && row.includes(from)))
+  /** @type {Part[][]} */
+  const rows = []
+  for (const part of parts) {
+    const row = rows.at(-1)
+    if (row && fits(row, part)) row.push(part)
+    else rows.push([part])
+  }
+  return { parts, links, rows, arrows, arrowsLeftOut: drawable.length - arrows.length }
+}
+
+/** Those with violations and the most imports, and one box for the rest. @param {View} view @returns {Part[]} */
+function busiest({ parts, violations }) {
+  if (parts.length <= MOST_PARTS) return parts
+  const homes = homesIn(parts)
+  /** @param {{ from: number, to: number }[]} items */
+  const touching = (items) => {
+    const numbers = new Int32Array(parts.length + 1)
+    for (const { from, to } of items) for (const end of [from, to]) numbers[homes[end]] += 1
+    return numbers
+  }
+  const [faults, imports] = [touching(violations), touching(allImports)]
+  const ranked = [...parts.keys()].sort((a, b) => faults[b] - faults[a] || imports[b] - imports[a]).map((index) => parts[index])
+  const rest = ranked.splice(MOST_PARTS - 1)
+  return [...ranked, { name: `${rest.length.toLocaleString('en')} more`, nodes: rest.flatMap((part) => part.nodes), rest }]
+}
+
+/** Takes out, again and again, the part that those left depend on least. @param {Part[]} parts */
+function importersFirst(parts) {
+  const links = linksBetween(parts, [])
+  const left = new Set(parts.keys())
+  /** @param {number} index */
+  const dependedOn = (index) => {
+    const others = [...left].filter((other) => other !== index)
+    const inward = others.reduce((sum, other) => sum + links[other][index].imports.length, 0)
+    const outward = others.reduce((sum, other) => sum + links[index][other].imports.length, 0)
+    return inward / (inward + outward + 1)
+  }
+  return parts.map(() => {
+    const next = [...left].reduce((best, index) => (dependedOn(index) < dependedOn(best) ? index : best))
+    left.delete(next)
+    return parts[next]
+  })
+}
+
+/** Violations first, then each box's heaviest arrow, then the heaviest of the others. @param {Link[]} links */
+function strongest(links) {
+  const ranked = [...links].sort((a, b) => b.violations.length - a.violations.length || b.imports.length - a.imports.length)
+  const heaviest = links.flatMap(({ from, to }) => [from, to]).map((part) => ranked.find((link) => link.from === part || link.to === part))
+  const wanted = [...ranked.filter((link) => link.violations.length > 0), ...ranked.filter((link) => heaviest.includes(link)), ...ranked]
+  const kept = [...new Set(wanted)].slice(0, MOST_ARROWS)
+  return links.filter((link) => kept.includes(link))
+}
