@@ -139,14 +139,13 @@ fn no_finding_of_any_rule_is_left_out() {
     );
     let expected = [
         "app: top > low 1 errors=1",
-        "app: low > top 1 errors=1",
+        "app: low > top 1 errors=1 warnings=1",
         "app: src/* errors=1",
         "no-secrets: scripts/* > src/low/* 1 errors=1",
         "no-secrets: src/top/* > next/server 1 errors=1",
-        "unresolved-import: src/low/* warnings=1",
     ];
     assert_eq!(drawn(&repo, ""), expected);
-    assert_eq!(repo.findings("").len(), expected.len());
+    assert_eq!(repo.findings("").len(), 6);
 }
 
 const FOLDERS: &str = "
@@ -165,11 +164,11 @@ fn without_layers_the_folders_are_drawn() {
     let mut repo = Repo::new(FOLDERS);
     assert_eq!(drawn(&repo, ""), ["folders: app/* > app/web/ 1", "folders: app/web/ > app/db/ 2"]);
     assert!(!repo.root.join(".layerlint").exists());
-    let inside = ["app/web/* > app/db/ 1", "app/web/* > app/web/parts/ 1", "app/web/parts/ > app/db/ 1"];
-    assert_eq!(drawn(&repo, "app/web"), inside.map(|arrow| format!("folders: {arrow}")));
 
     repo.add("--- layerlint.toml\nexclude = 'app/main.ts'");
     assert_eq!(drawn(&repo, ""), ["folders: app/web/ > app/db/ 2"]);
+    let inside = ["app/web/* > app/db/ 1", "app/web/* > app/web/parts/ 1", "app/web/parts/ > app/db/ 1"];
+    assert_eq!(drawn(&repo, "app/web"), inside.map(|arrow| format!("folders: {arrow}")));
     repo.add("--- layerlint.toml\n[[forbid]]\nfrom = 'app/web/parts'\nto = 'app/db'");
     assert_eq!(drawn(&repo, "")[1], "folders: app/web/ > app/db/ 2 errors=1");
 }

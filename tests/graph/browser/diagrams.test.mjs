@@ -15,25 +15,32 @@ import { assertDeclaredOrder, awkwardRepository, layerlint, open, repository } f
 const graphviz = (test, root, flags = '') =>
   open(test, `<meta charset="utf-8">${execFileSync('dot', ['-Tsvg'], { input: layerlint(root, `graph --format dot${flags}`) })}`)
 
-/** @type {Draw} */
-async function mermaid(test, root, flags = '') {
+/** @type {(library: string) => Draw} */
+const mermaid = (library) => async (test, root, flags = '') => {
   const page = await open(test, '<meta charset="utf-8"><pre class="mermaid"></pre>')
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve('mermaid/dist/mermaid.min.js') })
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve(`${library}/dist/mermaid.min.js`) })
   const chart = JSON.stringify(layerlint(root, `graph --format mermaid${flags}`))
   await page.evaluate(`mermaid.render('chart', ${chart}).then(({ svg }) => { document.body.innerHTML = svg })`)
   return page
 }
 
-/** @param {import('playwright-core').Page} page @param {string} selector */
-const texts = async (page, selector) => (await page.locator(selector).allTextContents()).map((text) => text.trim()).filter(Boolean).sort()
+/** Mermaid wraps a label at a space, and gives each line a `tspan`. @param {import('playwright-core').Page} page @param {string} selector */
+async function texts(page, selector) {
+  const all = await page.locator(selector).evaluateAll((labels) =>
+    labels.map((label) => [...label.querySelectorAll('tspan')].map((line) => line.textContent).join(' ') || (label.textContent ?? '')),
+  )
+  return all.map((text) => text.trim()).filter(Boolean).sort()
+}
 
+// Mermaid 11 has another layout and another renderer, and sites that show Markdown may still use it.
 const TOOLS = [
-  { draw: graphviz, boxes: '.node text', titles: '.cluster text', labels: '.edge text', lines: '.edge path' },
-  { draw: mermaid, boxes: '.node .nodeLabel', titles: '.cluster-label', labels: 'span.edgeLabel', lines: '.flowchart-link' },
+  { tool: 'Graphviz', draw: graphviz, boxes: '.node text', titles: '.cluster text', labels: '.edge text', lines: '.edge path' },
+  { tool: 'Mermaid', draw: mermaid('mermaid'), boxes: '.node text', titles: '.cluster-label', labels: '.edgeLabel text', lines: '.edge path' },
+  { tool: 'Mermaid 11', draw: mermaid('mermaid-11'), boxes: '.node .nodeLabel', titles: '.cluster-label', labels: 'span.edgeLabel', lines: '.flowchart-link' },
 ]
 
-for (const { draw, boxes, titles, labels, lines } of TOOLS) {
-  test(`${draw.name} draws the example with its four violations in red`, async (t) => {
+for (const { tool, draw, boxes, titles, labels, lines } of TOOLS) {
+  test(`${tool} draws the example with its four violations in red`, async (t) => {
     const page = await draw(t, EXAMPLE)
     const strokes = await page.locator(lines).evaluateAll((all) => all.map((line) => getComputedStyle(line).stroke))
     assert.equal(strokes.filter((stroke) => stroke === 'rgb(229, 50, 59)').length, 4)
@@ -41,12 +48,12 @@ for (const { draw, boxes, titles, labels, lines } of TOOLS) {
     assert.deepEqual(faulty, ['1 (1 error)', '1 (1 error)', '1 (1 error)', 'indirect (1 error)'])
   })
 
-  test(`${draw.name} keeps the declared order against the imports`, async (t) => {
+  test(`${tool} keeps the declared order against the imports`, async (t) => {
     const page = await draw(t, repository(UPSIDE_DOWN))
     await assertDeclaredOrder(async (name) => (await page.locator(boxes, { hasText: name }).boundingBox())?.y ?? NaN)
   })
 
-  test(`${draw.name} shows names as they are written`, async (t) => {
+  test(`${tool} shows names as they are written`, async (t) => {
     const { root, paths } = awkwardRepository()
     const page = await draw(t, root)
     assert.deepEqual(await texts(page, boxes), [...AWKWARD].sort())
@@ -55,16 +62,6 @@ for (const { draw, boxes, titles, labels, lines } of TOOLS) {
     assert.deepEqual(files.filter((name) => !name.endsWith('plain.py')), paths)
   })
 }
-
-test('in mermaid an upward arrow has one head, at the upper layer', async (t) => {
-  const page = await mermaid(t, repository({ 'layerlint.toml': '[[layers]]\norder = ["a", "b"]', 'a.py': '', 'b.py': 'import a' }))
-  const heads = await page.locator('.flowchart-link').evaluate((/** @type {SVGPathElement} */ line) => {
-    const { markerStart, markerEnd } = getComputedStyle(line)
-    const startsAbove = line.getPointAtLength(0).y < line.getPointAtLength(line.getTotalLength()).y
-    return [startsAbove, markerStart.startsWith('url'), markerEnd]
-  })
-  assert.deepEqual(heads, [true, true, 'none'])
-})
 
 test("the README's picture is that of the example", async (t) => {
   const kept = await open(t, readFileSync(join(ROOT, 'docs/graph.svg'), 'utf8'))

@@ -23,15 +23,15 @@ const focused = async (page) => (await page.locator(':focus').getAttribute('aria
 test('an arrow and a cell lead to their imports, and a violation has its fix', async (t) => {
   const page = await open(t, pageOf(EXAMPLE))
   assert.deepEqual(await boxes(page), ['start', 'api', 'store', 'rules', 'base'])
-  await page.locator('.arrow.error text').click()
+  await page.locator('.arrow.error text').last().click()
   const fromArrow = await details(page)
   assert.match(fromArrow, /^store → api.*src\/server\/db\.ts:\d+.*Fix: .*MAX_GUESTS.*Imports 1/s)
   await choose(page, '#matrix', 'api to store')
-  assert.match(await details(page), /^api → store\s+Imports.*→ src\/server\/db\.ts/s)
+  assert.match(await details(page), /^api → store\s+Imports.*→\ssrc\/server\/db\.ts/s)
   await choose(page, '#matrix', 'store to api')
   assert.equal(await details(page), fromArrow)
   await choose(page, 'nav', 'web-not-server')
-  assert.match(await details(page), /BookingForm\.tsx:\d+\s+→ src\/index\.ts.*Why: Server code.*Fix: Get rooms/s)
+  assert.match(await details(page), /BookingForm\.tsx:\d+\s+→\ssrc\/index\.ts.*Why: Server code.*Fix: Get rooms/s)
 })
 
 test('the arrows have the numbers of the JSON', async (t) => {
@@ -41,7 +41,7 @@ test('the arrows have the numbers of the JSON', async (t) => {
   assert.equal(groups.length, 4)
   for (const [index, { edges }] of groups.entries()) {
     await page.locator('nav button').nth(index).click()
-    const expected = edges.map(({ imports, errors }) => `${imports || ''} ${errors ? `✕${errors}` : ''}`.trim())
+    const expected = edges.flatMap(({ imports, errors }) => (errors ? [imports ? `${imports} import` : 'indirect', `${errors} error`] : [`${imports}`]))
     assert.deepEqual((await page.locator('.arrow text').allTextContents()).sort(), expected.sort())
   }
 })
@@ -68,7 +68,9 @@ test('a large folder opens a part at a time, and a long list grows on demand', a
   await choose(page, '#drawing', 'plugins/: 60 files')
   assert.equal((await boxes(page)).length, 18)
   await choose(page, '#drawing', '43 more: 43 files')
-  await choose(page, '#matrix', '26 more to elsewhere: 26 imports')
+  assert.ok((await boxes(page)).includes('26 more'))
+  await choose(page, '#details', 'p59/')
+  assert.match(await details(page), /Imports 1\s+plugins\/p59\/main\.py:1/)
   await choose(page, '#trail', 'folders')
   assert.deepEqual(await boxes(page), ['plugins/', 'core/'])
 })

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { after } from 'node:test'
@@ -10,10 +10,12 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url))
-export const EXAMPLE = join(ROOT, 'examples/rooms')
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/layerlint')
 
 const scratch = mkdtempSync(join(tmpdir(), 'layerlint-'))
+export const EXAMPLE = join(scratch, 'rooms')
+cpSync(join(ROOT, 'examples/rooms'), EXAMPLE, { recursive: true })
+
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
   chromiumSandbox: process.getuid?.() !== 0,
@@ -36,7 +38,7 @@ export function repository(files) {
 
 /** @param {string} root @param {string} command */
 export const layerlint = (root, command) =>
-  execFileSync(BINARY, [...command.split(' '), '--no-cache'], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 })
+  execFileSync(BINARY, command.split(' '), { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 })
 
 /**
  * Opens a page from disk. The test fails if the page throws, logs an error or asks for anything.
@@ -47,6 +49,7 @@ export const layerlint = (root, command) =>
 export async function open(test, html, options = {}) {
   const url = pathToFileURL(join(repository({ 'page.html': html }), 'page.html')).href
   const page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 900 }, ...options })
+  page.setDefaultTimeout(15_000)
   /** @type {string[]} */
   const faults = []
   page.on('pageerror', (error) => faults.push(error.message))

@@ -5,7 +5,7 @@ use super::{Picture, tally::Tally};
 use crate::plain;
 
 const HEADER: &str = r##"digraph layerlint {
-  graph [fontname="Helvetica", fontsize=12, color="#c4cad3", style=rounded, nodesep=0.4, ranksep=0.3];
+  graph [fontname="Helvetica", fontsize=12, color="#c4cad3", style=rounded, nodesep=0.3, pad=0.15, ranksep=0.3];
   node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", color="#7d8794", fillcolor="#f1f4f8"];
   edge [fontname="Helvetica", fontsize=10, color="#7d8794", arrowsize=0.7];
 "##;
@@ -34,7 +34,7 @@ fn statements(group: &Group, number: usize) -> Vec<String> {
         lines.push(format!("{{ rank=same; {} }}", level.into_iter().map(id).collect::<Vec<_>>().join("; ")));
     }
     lines.extend(
-        group.struts().into_iter().map(|(upper, lower)| format!("{} -> {} [style=invis]", id(upper), id(lower))),
+        group.steps_down().into_iter().map(|(upper, lower)| format!("{} -> {} [style=invis]", id(upper), id(lower))),
     );
     for arrow in &group.arrows {
         // Graphviz puts the tail of an edge above its head, whichever way the arrow is drawn.

@@ -138,16 +138,13 @@ impl<'a> Group<'a> {
         self.level(arrow.to) < self.level(arrow.from)
     }
 
-    /// The pairs on neighbouring levels that no arrow joins. A layout needs them to keep the order.
-    pub fn struts(&self) -> Vec<(usize, usize)> {
-        let is_joined = |a, b| self.arrows.iter().any(|arrow| [(a, b), (b, a)].contains(&(arrow.from, arrow.to)));
-        let mut struts = Vec::new();
+    /// Each part with each on the next level down.
+    pub fn steps_down(&self) -> Vec<(usize, usize)> {
+        let mut steps = Vec::new();
         for pair in self.levels().windows(2) {
-            for &upper in &pair[0] {
-                struts.extend(pair[1].iter().filter(|&&lower| !is_joined(upper, lower)).map(|&lower| (upper, lower)));
-            }
+            steps.extend(pair[0].iter().flat_map(|&upper| pair[1].iter().map(move |&lower| (upper, lower))));
         }
-        struts
+        steps
     }
 }
 

@@ -13,6 +13,7 @@ const SCRIPT: &str = concat!(
     include_str!("page/dom.js"),
     include_str!("page/model.js"),
     include_str!("page/arrange.js"),
+    include_str!("page/routes.js"),
     include_str!("page/drawing.js"),
     include_str!("page/matrix.js"),
     include_str!("page/details.js"),

@@ -2,7 +2,6 @@
 
 const MOST_PARTS = 18
 const MOST_ARROWS = 20
-const MOST_IN_ROW = 4
 
 /** @typedef {{ parts: Part[], links: Link[][], rows: Part[][], arrows: Link[], arrowsLeftOut: number }} Arrangement */
 
@@ -16,17 +15,11 @@ function arrange(view) {
     (link) => link.from !== link.to && (view.kind === 'rule' ? link.violations.length > 0 : isUsed(link)),
   )
   const arrows = isDeclared ? drawable : strongest(drawable)
-  /** @type {(row: Part[], part: Part) => boolean} */
-  const fits = (row, part) =>
-    isDeclared
-      ? row[0].level === part.level
-      : row.length < MOST_IN_ROW &&
-        !arrows.some(({ from, to }) => (from === part && row.includes(to)) || (to === part && row.includes(from)))
   /** @type {Part[][]} */
   const rows = []
   for (const part of parts) {
     const row = rows.at(-1)
-    if (row && fits(row, part)) row.push(part)
+    if (row && isDeclared && row[0].level === part.level) row.push(part)
     else rows.push([part])
   }
   return { parts, links, rows, arrows, arrowsLeftOut: drawable.length - arrows.length }

@@ -56,7 +56,7 @@ function drawViolation({ status, finding }) {
     { class: `violation ${status}` },
     html('p', {}, html('span', { class: 'tally' }, status), ' ', html('span', { class: 'quiet' }, finding.rule)),
     html('p', {}, ...prose(finding.message)),
-    html('p', { class: 'chain' }, ...stops.map((stop, index) => html('code', {}, index ? `→ ${stop}` : stop))),
+    html('p', { class: 'chain' }, ...stops.map((stop, index) => html('code', {}, ...breakable(index ? `→\u00a0${stop}` : stop)))),
     field('Order', finding.order?.map((level) => level.join(' | ')).join(' > ')),
     field('Why', finding.why),
     field('Fix', finding.fix),
@@ -66,7 +66,7 @@ function drawViolation({ status, finding }) {
 /** @param {Import} one */
 function drawImport({ from, to, line, kind, names }) {
   const remarks = [kind !== 'static' && `(${kind})`, names].filter(Boolean).join(' ')
-  const ends = [`${data.nodes[from].name}:${line}`, `→ ${data.nodes[to].name}`].map((end) => html('p', {}, html('code', {}, end)))
+  const ends = [`${data.nodes[from].name}:${line}`, `→\u00a0${data.nodes[to].name}`].map((end) => html('p', {}, html('code', {}, ...breakable(end))))
   return html('li', { class: 'import' }, ...ends, html('p', { class: 'quiet' }, remarks))
 }
 
@@ -84,6 +84,9 @@ function showPart(part, source) {
   const [[within, outward], [inward]] = linksBetween([part], data.violations)
   showDetails(source, part.name, [
     html('p', { class: 'quiet' }, [sizeOf(part), part.about].filter(Boolean).join(' · ')),
+    section('Contents', [...(part.rest ?? [])].sort((a, b) => a.name.localeCompare(b.name)), (inner) =>
+      html('li', {}, button({ class: 'link' }, () => enter(inner, byId('trail')), inner.name)),
+    ),
     violationSection([within, outward, inward].flatMap((link) => link.violations)),
     section('Imports', outward.imports, drawImport),
     section('Imported by', inward.imports, drawImport),

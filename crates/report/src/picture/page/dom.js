@@ -37,5 +37,8 @@ const count = (number, noun) => `${number.toLocaleString('en')} ${noun}${number 
 /** At most four characters. @param {number} number */
 const brief = (number) => (number < 10000 ? String(number) : `${Math.round(number / 1000)}k`)
 
+/** Lets a path wrap after its slashes. @param {string} text */
+const breakable = (text) => text.split(/(?<=\/)/).flatMap((piece, index) => (index ? [html('wbr'), piece] : [piece]))
+
 /** Sets what is between backticks as code. @param {string} text */
-const prose = (text) => text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? html('code', {}, piece) : piece))
+const prose = (text) => text.split(/(`[^`]+`)/).flatMap((piece, index) => (index % 2 ? [html('code', {}, piece)] : breakable(piece)))

@@ -13,9 +13,9 @@ function showTrail() {
     view.kind === 'layers' ? 'Top first: a layer may import those below it.' : '',
     view.kind === 'rule' ? 'The places that break this rule.' : '',
     arrowsLeftOut ? `The ${arrows.length} strongest of ${arrows.length + arrowsLeftOut} arrows are drawn; the matrix has them all.` : '',
-    'An arrow shows its imports, and after ✕ its violations.',
+    'The number on an arrow counts its imports.',
   ].join(' ')
-  drawPicture(arrangement)
+  drawPicture(arrangement, view.kind === 'layers')
   drawMatrix(arrangement)
   byId('main').scrollTop = 0
   if (part) showPart(part, null)
@@ -50,7 +50,7 @@ function drawGroups() {
       showTrail()
     }
     const violations = group.violations.map((id) => data.violations[id])
-    const entry = button({}, show, group.name, html('div', { class: 'quiet' }, group.folder), html('div', {}, ...badges(violations)))
+    const entry = button({}, show, group.name, html('div', { class: 'quiet' }, ...breakable(group.folder)), html('div', {}, ...badges(violations)))
     const heading = headings[group.kind]
     fill(byId('groups'), {}, [heading !== headings[data.groups[index - 1]?.kind] && html('h3', {}, heading), entry])
     return entry
