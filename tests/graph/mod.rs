@@ -1,5 +1,7 @@
 //! What `layerlint graph` draws. `browser/` has the tests that render it.
 
+use layerlint_graph::Overlay;
+use layerlint_rules::{Stack, Workspace, find_root};
 use serde_json::Value;
 
 use crate::support::{Repo, WITH_DEBT, text};
@@ -207,4 +209,34 @@ fn a_chart_that_mermaid_would_refuse_gets_a_warning() {
 fn a_broken_config_or_an_empty_folder_gives_no_picture() {
     Repo::new("--- a.py\n--- layerlint.toml\n[[layer]]").run("graph").exits(2).tells("layerlint.toml");
     Repo::new("--- notes.txt").run("graph --format html").exits(2).tells("no Python or TypeScript files");
+}
+
+#[test]
+fn the_layer_of_one_file_is_known_before_it_exists() {
+    let repo = Repo::new(
+        r#"
+        --- layerlint.toml
+        [[layers]]
+        name = "outer"
+        order = ["app", "app/core"]
+        --- app/core/layerlint.toml
+        [[layers]]
+        name = "inner"
+        within = "*"
+        order = ["ui", "data"]
+        --- app/core/a/ui.py
+        --- app/core/b/data.py
+    "#,
+    );
+    let workspace = Workspace::open(&find_root(std::slice::from_ref(&repo.root), &repo.root), Overlay::default());
+    let layers = |file: &str| -> Vec<_> {
+        let stacks = Stack::holding(&workspace.tree, &workspace.configs, file).unwrap();
+        stacks
+            .iter()
+            .map(|stack| format!("{} {}: {}", stack.rule, stack.folder, stack.layer_of(file).unwrap().name))
+            .collect()
+    };
+    assert_eq!(layers("app/core/a/data/new/file.py"), ["outer : core", "inner app/core/a: data"]);
+    assert_eq!(layers("app/main.py"), ["outer : app"]);
+    assert!(layers("other.py").is_empty());
 }

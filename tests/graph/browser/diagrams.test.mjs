@@ -13,30 +13,58 @@ import { assertDeclaredOrder, awkwardRepository, layerlint, open, repository } f
 
 /** @type {Draw} */
 const graphviz = (test, root, flags = '') =>
-  open(test, `<meta charset="utf-8">${execFileSync('dot', ['-Tsvg'], { input: layerlint(root, `graph --format dot${flags}`) })}`)
+  open(
+    test,
+    `<meta charset="utf-8">${execFileSync('dot', ['-Tsvg'], { input: layerlint(root, `graph --format dot${flags}`) })}`,
+  )
 
 /** @type {(library: string) => Draw} */
-const mermaid = (library) => async (test, root, flags = '') => {
-  const page = await open(test, '<meta charset="utf-8"><pre class="mermaid"></pre>')
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve(`${library}/dist/mermaid.min.js`) })
-  const chart = JSON.stringify(layerlint(root, `graph --format mermaid${flags}`))
-  await page.evaluate(`mermaid.render('chart', ${chart}).then(({ svg }) => { document.body.innerHTML = svg })`)
-  return page
-}
+const mermaid =
+  (library) =>
+  async (test, root, flags = '') => {
+    const page = await open(test, '<meta charset="utf-8"><pre class="mermaid"></pre>')
+    await page.addScriptTag({ path: createRequire(import.meta.url).resolve(`${library}/dist/mermaid.min.js`) })
+    const chart = JSON.stringify(layerlint(root, `graph --format mermaid${flags}`))
+    await page.evaluate(`mermaid.render('chart', ${chart}).then(({ svg }) => { document.body.innerHTML = svg })`)
+    return page
+  }
 
-/** Mermaid wraps a label at a space, and gives each line a `tspan`. @param {import('playwright-core').Page} page @param {string} selector */
-async function texts(page, selector) {
-  const all = await page.locator(selector).evaluateAll((labels) =>
-    labels.map((label) => [...label.querySelectorAll('tspan')].map((line) => line.textContent).join(' ') || (label.textContent ?? '')),
-  )
-  return all.map((text) => text.trim()).filter(Boolean).sort()
-}
+/** Mermaid wraps labels where it likes, so spaces are not compared. @param {string[]} labels */
+const squeezed = (labels) =>
+  labels
+    .map((label) => label.replace(/\s/g, ''))
+    .filter(Boolean)
+    .sort()
+
+/** @param {import('playwright-core').Page} page @param {string} selector */
+const texts = async (page, selector) => squeezed(await page.locator(selector).allTextContents())
 
 // Mermaid 11 has another layout and another renderer, and sites that show Markdown may still use it.
 const TOOLS = [
-  { tool: 'Graphviz', draw: graphviz, boxes: '.node text', titles: '.cluster text', labels: '.edge text', lines: '.edge path' },
-  { tool: 'Mermaid', draw: mermaid('mermaid'), boxes: '.node text', titles: '.cluster-label', labels: '.edgeLabel text', lines: '.edge path' },
-  { tool: 'Mermaid 11', draw: mermaid('mermaid-11'), boxes: '.node .nodeLabel', titles: '.cluster-label', labels: 'span.edgeLabel', lines: '.flowchart-link' },
+  {
+    tool: 'Graphviz',
+    draw: graphviz,
+    boxes: '.node text',
+    titles: '.cluster text',
+    labels: '.edge text',
+    lines: '.edge path',
+  },
+  {
+    tool: 'Mermaid',
+    draw: mermaid('mermaid'),
+    boxes: '.node text',
+    titles: '.cluster-label',
+    labels: '.edgeLabel text',
+    lines: '.edge path',
+  },
+  {
+    tool: 'Mermaid 11',
+    draw: mermaid('mermaid-11'),
+    boxes: '.node .nodeLabel',
+    titles: '.cluster-label',
+    labels: 'span.edgeLabel',
+    lines: '.flowchart-link',
+  },
 ]
 
 for (const { tool, draw, boxes, titles, labels, lines } of TOOLS) {
@@ -45,7 +73,7 @@ for (const { tool, draw, boxes, titles, labels, lines } of TOOLS) {
     const strokes = await page.locator(lines).evaluateAll((all) => all.map((line) => getComputedStyle(line).stroke))
     assert.equal(strokes.filter((stroke) => stroke === 'rgb(229, 50, 59)').length, 4)
     const faulty = (await texts(page, labels)).filter((label) => label.includes('error'))
-    assert.deepEqual(faulty, ['1 (1 error)', '1 (1 error)', '1 (1 error)', 'indirect (1 error)'])
+    assert.deepEqual(faulty, squeezed(['1 (1 error)', '1 (1 error)', '1 (1 error)', 'indirect (1 error)']))
   })
 
   test(`${tool} keeps the declared order against the imports`, async (t) => {
@@ -56,10 +84,13 @@ for (const { tool, draw, boxes, titles, labels, lines } of TOOLS) {
   test(`${tool} shows names as they are written`, async (t) => {
     const { root, paths } = awkwardRepository()
     const page = await draw(t, root)
-    assert.deepEqual(await texts(page, boxes), [...AWKWARD].sort())
-    assert.deepEqual(await texts(page, titles), [AWKWARD[0]])
+    assert.deepEqual(await texts(page, boxes), squeezed(AWKWARD))
+    assert.deepEqual(await texts(page, titles), squeezed([AWKWARD[0]]))
     const files = await texts(await draw(t, root, ' --files'), boxes)
-    assert.deepEqual(files.filter((name) => !name.endsWith('plain.py')), paths)
+    assert.deepEqual(
+      files.filter((name) => !name.endsWith('plain.py')),
+      squeezed(paths),
+    )
   })
 }
 

@@ -41,7 +41,9 @@ test('the arrows have the numbers of the JSON', async (t) => {
   assert.equal(groups.length, 4)
   for (const [index, { edges }] of groups.entries()) {
     await page.locator('nav button').nth(index).click()
-    const expected = edges.flatMap(({ imports, errors }) => (errors ? [imports ? `${imports} import` : 'indirect', `${errors} error`] : [`${imports}`]))
+    const expected = edges.flatMap(({ imports, errors }) =>
+      errors ? [imports ? `${imports} import` : 'indirect', `${errors} error`] : [`${imports}`],
+    )
     assert.deepEqual((await page.locator('.arrow text').allTextContents()).sort(), expected.sort())
   }
 })
@@ -51,7 +53,8 @@ test('layers keep their order, and baselined violations are told from new ones',
   layerlint(root, 'baseline')
   writeFileSync(join(root, 'gate.py'), 'import right, top')
   const page = await open(t, pageOf(root))
-  const top = async (/** @type {string} */ name) => (await page.locator('.part', { hasText: name }).boundingBox())?.y ?? NaN
+  const top = async (/** @type {string} */ name) =>
+    (await page.locator('.part', { hasText: name }).boundingBox())?.y ?? NaN
   await assertDeclaredOrder(top)
   assert.equal(await top('left'), await top('right'))
   assert.deepEqual([await page.locator('.arrow.error').count(), await page.locator('.arrow.baselined').count()], [1, 6])
@@ -131,7 +134,11 @@ test('names and rule text stay text', async (t) => {
   const page = await open(t, pageOf(root))
   assert.deepEqual(await boxes(page), AWKWARD)
   const text = await details(page)
-  for (const piece of [`Fix: ${AWKWARD[0]}`, AWKWARD.join(' > '), ...paths.slice(1)]) assert.ok(text.includes(piece), `${piece} is not in ${text}`)
+  for (const piece of [`Fix: ${AWKWARD[0]}`, AWKWARD.join(' > '), ...paths.slice(1)])
+    assert.ok(text.includes(piece), `${piece} is not in ${text}`)
   const files = await open(t, pageOf(root, ' --files'))
-  assert.deepEqual((await files.locator('tbody th').allTextContents()).filter((name) => !name.endsWith('plain.py')).sort(), paths)
+  assert.deepEqual(
+    (await files.locator('tbody th').allTextContents()).filter((name) => !name.endsWith('plain.py')).sort(),
+    paths,
+  )
 })

@@ -100,5 +100,8 @@ export const UPSIDE_DOWN = {
 /** @param {(name: string) => Promise<number> | number} heightOf How far down a layer of `UPSIDE_DOWN` is drawn. */
 export async function assertDeclaredOrder(heightOf) {
   const [top, left, right, gate, low] = await Promise.all(['top', 'left', 'right', 'gate', 'low'].map(heightOf))
-  assert.ok(top < Math.min(left, right) && Math.max(left, right) < gate && gate < low, `${[top, left, right, gate, low]}`)
+  assert.ok(
+    top < Math.min(left, right) && Math.max(left, right) < gate && gate < low,
+    `${[top, left, right, gate, low]}`,
+  )
 }

@@ -89,7 +89,12 @@ fn ties(group: &Group) -> Vec<(usize, usize)> {
         group.arrows.iter().any(|arrow| level.contains(&arrow.to) && group.level(arrow.to) <= group.level(arrow.from))
     };
     let levels = group.levels();
-    levels.iter().filter(|level| is_pulled_apart(level)).flat_map(|level| level.windows(2)).map(|pair| (pair[0], pair[1])).collect()
+    levels
+        .iter()
+        .filter(|level| is_pulled_apart(level))
+        .flat_map(|level| level.windows(2))
+        .map(|pair| (pair[0], pair[1]))
+        .collect()
 }
 
 fn quote(lines: &[String]) -> String {

@@ -77,7 +77,9 @@ fn folders<'a>(network: &Network<'a>) -> Group<'a> {
         };
         Group::by_name(network, GroupKind::Folders, "folders", name)
     };
-    (1..=deepest).map(at).find(|group| !group.arrows.is_empty()).unwrap_or_else(|| at(1))
+    let is_connected =
+        |group: &Group| group.arrows.iter().any(|arrow| !network.nodes[group.parts[arrow.to].nodes[0]].is_package);
+    (1..=deepest).map(at).find(is_connected).unwrap_or_else(|| at(1))
 }
 
 /// Names the files of a folder without its subfolders.

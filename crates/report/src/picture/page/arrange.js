@@ -36,9 +36,14 @@ function busiest({ parts, violations }) {
     return numbers
   }
   const [faults, imports] = [touching(violations), touching(allImports)]
-  const ranked = [...parts.keys()].sort((a, b) => faults[b] - faults[a] || imports[b] - imports[a]).map((index) => parts[index])
+  const ranked = [...parts.keys()]
+    .sort((a, b) => faults[b] - faults[a] || imports[b] - imports[a])
+    .map((index) => parts[index])
   const rest = ranked.splice(MOST_PARTS - 1)
-  return [...ranked, { name: `${rest.length.toLocaleString('en')} more`, nodes: rest.flatMap((part) => part.nodes), rest }]
+  return [
+    ...ranked,
+    { name: `${rest.length.toLocaleString('en')} more`, nodes: rest.flatMap((part) => part.nodes), rest },
+  ]
 }
 
 /** Takes out, again and again, the part that those left depend on least. @param {Part[]} parts */
@@ -61,9 +66,17 @@ function importersFirst(parts) {
 
 /** Violations first, then each box's heaviest arrow, then the heaviest of the others. @param {Link[]} links */
 function strongest(links) {
-  const ranked = [...links].sort((a, b) => b.violations.length - a.violations.length || b.imports.length - a.imports.length)
-  const heaviest = links.flatMap(({ from, to }) => [from, to]).map((part) => ranked.find((link) => link.from === part || link.to === part))
-  const wanted = [...ranked.filter((link) => link.violations.length > 0), ...ranked.filter((link) => heaviest.includes(link)), ...ranked]
+  const ranked = [...links].sort(
+    (a, b) => b.violations.length - a.violations.length || b.imports.length - a.imports.length,
+  )
+  const heaviest = links
+    .flatMap(({ from, to }) => [from, to])
+    .map((part) => ranked.find((link) => link.from === part || link.to === part))
+  const wanted = [
+    ...ranked.filter((link) => link.violations.length > 0),
+    ...ranked.filter((link) => heaviest.includes(link)),
+    ...ranked,
+  ]
   const kept = [...new Set(wanted)].slice(0, MOST_ARROWS)
   return links.filter((link) => kept.includes(link))
 }

@@ -56,7 +56,11 @@ function drawViolation({ status, finding }) {
     { class: `violation ${status}` },
     html('p', {}, html('span', { class: 'tally' }, status), ' ', html('span', { class: 'quiet' }, finding.rule)),
     html('p', {}, ...prose(finding.message)),
-    html('p', { class: 'chain' }, ...stops.map((stop, index) => html('code', {}, ...breakable(index ? `→\u00a0${stop}` : stop)))),
+    html(
+      'p',
+      { class: 'chain' },
+      ...stops.map((stop, index) => html('code', {}, ...breakable(index ? `→\u00a0${stop}` : stop))),
+    ),
     field('Order', finding.order?.map((level) => level.join(' | ')).join(' > ')),
     field('Why', finding.why),
     field('Fix', finding.fix),
@@ -66,7 +70,9 @@ function drawViolation({ status, finding }) {
 /** @param {Import} one */
 function drawImport({ from, to, line, kind, names }) {
   const remarks = [kind !== 'static' && `(${kind})`, names].filter(Boolean).join(' ')
-  const ends = [`${data.nodes[from].name}:${line}`, `→\u00a0${data.nodes[to].name}`].map((end) => html('p', {}, html('code', {}, ...breakable(end))))
+  const ends = [`${data.nodes[from].name}:${line}`, `→\u00a0${data.nodes[to].name}`].map((end) =>
+    html('p', {}, html('code', {}, ...breakable(end))),
+  )
   return html('li', { class: 'import' }, ...ends, html('p', { class: 'quiet' }, remarks))
 }
 
@@ -84,8 +90,15 @@ function showPart(part, source) {
   const [[within, outward], [inward]] = linksBetween([part], data.violations)
   showDetails(source, part.name, [
     html('p', { class: 'quiet' }, [sizeOf(part), part.about].filter(Boolean).join(' · ')),
-    section('Contents', [...(part.rest ?? [])].sort((a, b) => a.name.localeCompare(b.name)), (inner) =>
-      html('li', {}, button({ class: 'link' }, () => enter(inner, byId('trail')), inner.name)),
+    section(
+      'Contents',
+      [...(part.rest ?? [])].sort((a, b) => a.name.localeCompare(b.name)),
+      (inner) =>
+        html(
+          'li',
+          {},
+          button({ class: 'link' }, () => enter(inner, byId('trail')), inner.name),
+        ),
     ),
     violationSection([within, outward, inward].flatMap((link) => link.violations)),
     section('Imports', outward.imports, drawImport),
@@ -122,11 +135,29 @@ function showSearch(query) {
   const matches = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word))
   searchable ??= allPlaces().sort((a, b) => a.name.length - b.name.length)
   const drawPlace = (/** @type {Part} */ place) =>
-    html('li', {}, button({ class: 'link' }, () => enter(place, byId('search'), 1), place.name))
+    html(
+      'li',
+      {},
+      button({ class: 'link' }, () => enter(place, byId('search'), 1), place.name),
+    )
   const sections = [
-    section('Files and folders', searchable.filter(({ name }) => matches(name)), drawPlace),
-    violationSection(data.violations.filter(({ finding }) => matches(`${finding.rule} ${finding.path} ${finding.message}`))),
-    section('Imports of this name', allImports.filter(({ names }) => matches(names)), drawImport),
+    section(
+      'Files and folders',
+      searchable.filter(({ name }) => matches(name)),
+      drawPlace,
+    ),
+    violationSection(
+      data.violations.filter(({ finding }) => matches(`${finding.rule} ${finding.path} ${finding.message}`)),
+    ),
+    section(
+      'Imports of this name',
+      allImports.filter(({ names }) => matches(names)),
+      drawImport,
+    ),
   ]
-  showDetails(null, `Search: ${query}`, sections.some(Boolean) ? sections : [html('p', { class: 'quiet' }, 'Nothing matches.')])
+  showDetails(
+    null,
+    `Search: ${query}`,
+    sections.some(Boolean) ? sections : [html('p', { class: 'quiet' }, 'Nothing matches.')],
+  )
 }

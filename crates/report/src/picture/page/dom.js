@@ -32,7 +32,8 @@ function button(attributes, action, ...children) {
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 
 /** @type {(number: number, noun: string) => string} */
-const count = (number, noun) => `${number.toLocaleString('en')} ${noun}${number === 1 || noun === 'baselined' ? '' : 's'}`
+const count = (number, noun) =>
+  `${number.toLocaleString('en')} ${noun}${number === 1 || noun === 'baselined' ? '' : 's'}`
 
 /** At most four characters. @param {number} number */
 const brief = (number) => (number < 10000 ? String(number) : `${Math.round(number / 1000)}k`)
@@ -41,4 +42,5 @@ const brief = (number) => (number < 10000 ? String(number) : `${Math.round(numbe
 const breakable = (text) => text.split(/(?<=\/)/).flatMap((piece, index) => (index ? [html('wbr'), piece] : [piece]))
 
 /** Sets what is between backticks as code. @param {string} text */
-const prose = (text) => text.split(/(`[^`]+`)/).flatMap((piece, index) => (index % 2 ? [html('code', {}, piece)] : breakable(piece)))
+const prose = (text) =>
+  text.split(/(`[^`]+`)/).flatMap((piece, index) => (index % 2 ? [html('code', {}, piece)] : breakable(piece)))

@@ -1,7 +1,7 @@
 // Draws rows of boxes, and the arrows between them.
 
 /** Many boxes are drawn a line each, with no room for arrows between them. */
-const SIZES = { roomy: { height: 48, gap: 64 }, compact: { height: 28, gap: 8 } }
+const SIZES = { roomy: { height: 48, gap: 64 }, sideBySide: { height: 48, gap: 110 }, compact: { height: 28, gap: 8 } }
 const MOST_ROOMY = 5
 const BOX = { gap: 16, narrowest: 160, widest: 340 }
 const LETTER_WIDTH = 7.6
@@ -18,7 +18,7 @@ const LETTER_WIDTH = 7.6
 /** @param {Arrangement} arrangement @param {boolean} isDeclared */
 function drawPicture({ parts, links, rows, arrows }, isDeclared) {
   const isCompact = !isDeclared && parts.length > MOST_ROOMY
-  const { height, gap } = isCompact ? SIZES.compact : SIZES.roomy
+  const { height, gap } = isCompact ? SIZES.compact : rows.length < parts.length ? SIZES.sideBySide : SIZES.roomy
   /** @type {Map<Part, Frame>} */
   const frames = new Map()
   rows.forEach((members, row) => {
@@ -33,23 +33,39 @@ function drawPicture({ parts, links, rows, arrows }, isDeclared) {
   const routes = arrows.map((link) => {
     const [from, to] = [frameOf(link.from), frameOf(link.to)]
     const isUp = to.row < from.row
-    return /** @type {Route} */ ({ link, upper: isUp ? to : from, lower: isUp ? from : to, isUp, lane: null, start: 0, end: 0 })
+    return /** @type {Route} */ ({
+      link,
+      upper: isUp ? to : from,
+      lower: isUp ? from : to,
+      isUp,
+      lane: null,
+      start: 0,
+      end: 0,
+    })
   })
-  assignLanes(routes.filter((route) => isCompact || span(route) > 1), [...frames.values()])
+  assignLanes(
+    routes.filter((route) => isCompact || span(route) > 1),
+    [...frames.values()],
+  )
   frames.forEach((frame) => assignPorts(routes, frame))
 
   /** @type {Label[]} */
   const labels = []
-  // Arrows share stretches, and a violation must be the one on top.
-  routes.sort((a, b) => Math.sign(a.link.violations.length) - Math.sign(b.link.violations.length))
+  // Arrows share stretches, and the worst must be the one on top.
+  const rank = (/** @type {Route} */ { link }) => [...STATUSES, ''].indexOf(worst(link.violations))
+  routes.sort((a, b) => rank(b) - rank(a))
   const drawn = new Map(routes.map((route) => [route.link, drawArrow(route, labels)]))
   const picture = svg('svg', { role: 'group', 'aria-label': 'The boxes and the imports between them' })
   parts.forEach((part, index) => {
-    const undrawn = [...links[index], links[parts.length][index]].filter((link) => !drawn.has(link)).flatMap((link) => link.violations)
+    const undrawn = [...links[index], links[parts.length][index]]
+      .filter((link) => !drawn.has(link))
+      .flatMap((link) => link.violations)
     const box = drawBox(part, frameOf(part), undrawn, isCompact)
     const near = arrows.filter(({ from, to }) => from === part || to === part)
     for (const event of ['pointerenter', 'pointerleave']) {
-      box.addEventListener(event, () => near.forEach((link) => drawn.get(link)?.classList.toggle('near', event === 'pointerenter')))
+      box.addEventListener(event, () =>
+        near.forEach((link) => drawn.get(link)?.classList.toggle('near', event === 'pointerenter')),
+      )
     }
     picture.append(box)
   })
@@ -63,7 +79,10 @@ function drawPicture({ parts, links, rows, arrows }, isDeclared) {
 /** @param {Link} link */
 function labelOf({ imports, violations }) {
   if (violations.length === 0) return [brief(imports.length)]
-  return [imports.length > 0 ? count(imports.length, 'import') : 'indirect', ...tally(violations).map(({ text }) => text)]
+  return [
+    imports.length > 0 ? count(imports.length, 'import') : 'indirect',
+    ...tally(violations).map(({ text }) => text),
+  ]
 }
 
 /** @param {Route} route @param {Label[]} labels Those placed so far. */
@@ -103,7 +122,11 @@ function drawBox(part, { x, y, width, height }, violations, isCompact) {
   const [room, aside] = [(width - 20) / LETTER_WIDTH, faults[0] ?? sizeOf(part)]
   const texts = isCompact
     ? [
-        svg('text', { x: x - width / 2 + 10, y: y + height / 2, class: 'name start' }, fit(part.name, room - aside.length)),
+        svg(
+          'text',
+          { x: x - width / 2 + 10, y: y + height / 2, class: 'name start' },
+          fit(part.name, room - aside.length),
+        ),
         svg('text', { x: x + width / 2 - 10, y: y + height / 2, class: 'quiet end' }, aside),
       ]
     : [

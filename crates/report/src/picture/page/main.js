@@ -5,14 +5,18 @@ let trail = []
 
 function showTrail() {
   const { view, part } = trail[trail.length - 1]
-  const steps = trail.slice(0, -1).flatMap((step, index) => [button({ class: 'link' }, () => goBack(index + 1), step.view.name), ' › '])
+  const steps = trail
+    .slice(0, -1)
+    .flatMap((step, index) => [button({ class: 'link' }, () => goBack(index + 1), step.view.name), ' › '])
   byId('trail').replaceChildren(...steps, view.name)
   const arrangement = arrange(view)
   const { arrows, arrowsLeftOut } = arrangement
   byId('note').textContent = [
     view.kind === 'layers' ? 'Top first: a layer may import those below it.' : '',
     view.kind === 'rule' ? 'The places that break this rule.' : '',
-    arrowsLeftOut ? `The ${arrows.length} strongest of ${arrows.length + arrowsLeftOut} arrows are drawn; the matrix has them all.` : '',
+    arrowsLeftOut
+      ? `The ${arrows.length} strongest of ${arrows.length + arrowsLeftOut} arrows are drawn; the matrix has them all.`
+      : '',
     'The number on an arrow counts its imports.',
   ].join(' ')
   drawPicture(arrangement, view.kind === 'layers')
@@ -50,7 +54,13 @@ function drawGroups() {
       showTrail()
     }
     const violations = group.violations.map((id) => data.violations[id])
-    const entry = button({}, show, group.name, html('div', { class: 'quiet' }, ...breakable(group.folder)), html('div', {}, ...badges(violations)))
+    const entry = button(
+      {},
+      show,
+      group.name,
+      html('div', { class: 'quiet' }, ...breakable(group.folder)),
+      html('div', {}, ...badges(violations)),
+    )
     const heading = headings[group.kind]
     fill(byId('groups'), {}, [heading !== headings[data.groups[index - 1]?.kind] && html('h3', {}, heading), entry])
     return entry
@@ -67,7 +77,10 @@ function setTheme(isDark) {
 function start() {
   document.title = `${data.title} · layerlint`
   byId('title').textContent = data.title
-  byId('summary').append(`${count(data.files, 'file')} · ${count(allImports.length, 'import')} \u2002`, ...badges(data.violations))
+  byId('summary').append(
+    `${count(data.files, 'file')} · ${count(allImports.length, 'import')} \u2002`,
+    ...badges(data.violations),
+  )
 
   const prefersDark = matchMedia('(prefers-color-scheme: dark)')
   setTheme(prefersDark.matches)

@@ -16,11 +16,16 @@ function drawMatrix({ parts, links }) {
     const style = `--heat: ${(45 * Math.log1p(imports)) / Math.log1p(most)}%`
     const text = imports > 0 ? brief(imports) : link.violations.length > 0 && '✕'
     const attributes = { class: worst(link.violations), style, title: label, 'aria-label': label, tabindex: -1 }
-    return html('td', link.from === link.to ? { class: 'own' } : {}, button(attributes, (source) => showLink(link, source), text))
+    return html(
+      'td',
+      link.from === link.to ? { class: 'own' } : {},
+      button(attributes, (source) => showLink(link, source), text),
+    )
   }
   const rows = shown.map((row, index) => {
     const part = row[0].from
-    const open = (/** @type {HTMLElement} */ source) => (index < parts.length ? enter(part, source) : showPart(outside(parts), source))
+    const open = (/** @type {HTMLElement} */ source) =>
+      index < parts.length ? enter(part, source) : showPart(outside(parts), source)
     const heading = button({ class: 'link', title: part.name, tabindex: index === 0 ? 0 : -1 }, open, part.name)
     return html('tr', {}, html('th', { scope: 'row' }, heading), ...row.map(cell))
   })
@@ -31,7 +36,10 @@ function drawMatrix({ parts, links }) {
     html('thead', {}, html('tr', {}, html('th'), ...columns)),
     html('tbody', {}, ...rows),
   )
-  moveByKeys(table, rows.map((row) => [...row.querySelectorAll('button')]))
+  moveByKeys(
+    table,
+    rows.map((row) => [...row.querySelectorAll('button')]),
+  )
   byId('matrix').replaceChildren(table)
 }
 
@@ -43,7 +51,9 @@ function outside(parts) {
 
 /** @param {HTMLElement} table @param {HTMLElement[][]} grid */
 function moveByKeys(table, grid) {
-  table.addEventListener('focusin', ({ target }) => grid.flat().forEach((cell) => (cell.tabIndex = cell === target ? 0 : -1)))
+  table.addEventListener('focusin', ({ target }) =>
+    grid.flat().forEach((cell) => (cell.tabIndex = cell === target ? 0 : -1)),
+  )
   table.addEventListener('keydown', (event) => {
     const [step, current] = [STEPS[event.key], /** @type {HTMLElement} */ (event.target)]
     if (!step) return

@@ -29,15 +29,21 @@ const STATUSES = ['error', 'warning', 'baselined']
 
 /** @param {Violation[]} violations */
 function tally(violations) {
-  const numbers = STATUSES.map((status) => ({ status, number: violations.filter((one) => one.status === status).length }))
-  return numbers.filter(({ number }) => number > 0).map(({ status, number }) => ({ status, text: count(number, status) }))
+  const numbers = STATUSES.map((status) => ({
+    status,
+    number: violations.filter((one) => one.status === status).length,
+  }))
+  return numbers
+    .filter(({ number }) => number > 0)
+    .map(({ status, number }) => ({ status, text: count(number, status) }))
 }
 
 /** @param {Violation[]} violations */
 const worst = (violations) => tally(violations)[0]?.status ?? ''
 
 /** @param {Violation[]} violations */
-const badges = (violations) => tally(violations).map(({ status, text }) => html('span', { class: `tally ${status}` }, text))
+const badges = (violations) =>
+  tally(violations).map(({ status, text }) => html('span', { class: `tally ${status}` }, text))
 
 /** @param {Link} link */
 function describeLink({ from, to, imports, violations }) {
@@ -46,7 +52,8 @@ function describeLink({ from, to, imports, violations }) {
 }
 
 /** @param {Part} part */
-const sizeOf = ({ nodes }) => (nodes.length === 1 && data.nodes[nodes[0]].isPackage ? 'package' : count(nodes.length, 'file'))
+const sizeOf = ({ nodes }) =>
+  nodes.length === 1 && data.nodes[nodes[0]].isPackage ? 'package' : count(nodes.length, 'file')
 
 /** @param {Group} group @returns {View} */
 const viewOf = (group) => ({
@@ -105,7 +112,8 @@ function linksBetween(parts, violations) {
   /** @type {Link[][]} */
   const links = ends.map((from) => ends.map((to) => ({ from, to, imports: [], violations: [] })))
   /** @param {{ from: number, to: number }} ends */
-  const linkOf = ({ from, to }) => (Math.min(homes[from], homes[to]) < parts.length ? links[homes[from]][homes[to]] : null)
+  const linkOf = ({ from, to }) =>
+    Math.min(homes[from], homes[to]) < parts.length ? links[homes[from]][homes[to]] : null
   for (const one of allImports) linkOf(one)?.imports.push(one)
   for (const one of violations) linkOf(one)?.violations.push(one)
   return links
