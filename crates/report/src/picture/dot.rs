@@ -5,7 +5,7 @@ use super::{Picture, tally::Tally};
 use crate::plain;
 
 const HEADER: &str = r##"digraph layerlint {
-  graph [fontname="Helvetica", fontsize=12, color="#c4cad3", style=rounded, nodesep=0.3, pad=0.15, ranksep=0.3];
+  graph [fontname="Helvetica", fontsize=12, color="#c4cad3", style=rounded, nodesep=0.3, ranksep=0.3];
   node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", color="#7d8794", fillcolor="#f1f4f8"];
   edge [fontname="Helvetica", fontsize=10, color="#7d8794", arrowsize=0.7];
 "##;
@@ -14,7 +14,7 @@ pub fn render(picture: &Picture) -> String {
     let mut text = HEADER.to_owned();
     for (index, group) in picture.groups.iter().enumerate() {
         text += &match group.title() {
-            Some(title) => format!("  subgraph cluster_{index} {{\n    label={};\n", quote(&[title])),
+            Some(title) => format!("  subgraph cluster_{index} {{\n    label={};\n    margin=16;\n", quote(&[title])),
             None => "  {\n".to_owned(),
         };
         text.extend(statements(group, index).iter().map(|statement| format!("    {statement};\n")));
