@@ -1,5 +1,6 @@
 //! Tests that run the real binary on tiny repositories.
 
+mod advice;
 mod baseline;
 mod built_in;
 mod ci_formats;
@@ -7,6 +8,7 @@ mod config;
 mod files;
 mod formats;
 mod generated;
+mod graph;
 mod hooks;
 #[cfg(unix)]
 mod install;

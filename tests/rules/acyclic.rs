@@ -27,7 +27,10 @@ const TANGLE: &str = r#"
 fn a_tangle_is_one_finding_with_a_shortest_cycle_placed_at_its_cheapest_import() {
     let repo = Repo::new(TANGLE);
     let finding = &repo.expect_findings()["findings"][0];
-    assert_eq!(finding["chain"], json!([{ "path": "c.ts", "line": 1 }, { "path": "a.ts", "line": 1 }, { "path": "b.ts", "line": 1 }]));
+    assert_eq!(
+        finding["chain"],
+        json!([{ "path": "c.ts", "line": 1 }, { "path": "a.ts", "line": 1 }, { "path": "b.ts", "line": 1 }])
+    );
     assert!(text(&finding["message"]).contains("c.ts -> a.ts -> b.ts -> c.ts, among 5 files"));
     assert_eq!((repo.check("e.ts")["findings"][0].clone(), repo.findings("user.ts")), (finding.clone(), Vec::new()));
     repo.write("layerlint.toml", "[[acyclic]]\nskip = []\npaths = ['types', 'user', 'a']");

@@ -4,7 +4,12 @@ use crate::support::{Repo, text};
 /// Each finding's path and fix.
 fn fixes(repo: &Repo) -> Vec<String> {
     let report = repo.check("");
-    report["findings"].as_array().unwrap().iter().map(|finding| format!("{}: {}", text(&finding["path"]), text(&finding["fix"]))).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| format!("{}: {}", text(&finding["path"]), text(&finding["fix"])))
+        .collect()
 }
 
 #[test]
@@ -24,7 +29,10 @@ fn every_folder_must_hold_what_is_required_even_with_no_code_in_the_project() {
         --- docs/ghost/build.log
         "#,
     );
-    assert_eq!(fixes(&repo), ["docs/a: Create docs/a/README.md.", "docs/a/b: Rename docs/a/b/readme.md to docs/a/b/README.md."]);
+    assert_eq!(
+        fixes(&repo),
+        ["docs/a: Create docs/a/README.md.", "docs/a/b: Rename docs/a/b/readme.md to docs/a/b/README.md."]
+    );
     assert!(repo.findings("docs/a/page.md").is_empty());
     assert!(Agent::started(&repo).write("docs/new/page.md", "").contains("Create docs/new/README.md"));
 }
@@ -58,7 +66,17 @@ fn allow_and_deny_judge_entries_that_count() {
 #[test]
 fn case_gives_the_exact_right_name_and_spares_conventions() {
     let repo = Repo::new("--- layerlint.toml\n[[layout]]\nin = 'ui/**'\ncase = 'PascalCase'");
-    for name in ["HTMLView.tsx", "index.ts", "__init__.py", "[id]/Page.tsx", "(shop)/_Layout.tsx", ".keep", "部品.tsx", "user-list.test.tsx", "my_parts/A.css"] {
+    for name in [
+        "HTMLView.tsx",
+        "index.ts",
+        "__init__.py",
+        "[id]/Page.tsx",
+        "(shop)/_Layout.tsx",
+        ".keep",
+        "部品.tsx",
+        "user-list.test.tsx",
+        "my_parts/A.css",
+    ] {
         repo.write(&format!("ui/{name}"), "");
     }
     let rename = |from, to| format!("ui/{from}: Rename it to ui/{to}, and update what refers to it.");
@@ -84,13 +102,21 @@ fn a_companion_may_stand_beside_or_in_a_mirrored_folder() {
         --- ui/c.spec.ts
         "#,
     );
-    assert_eq!(fixes(&repo), ["shop/cart/total.py: Create tests/shop/cart/test_total.py.", "ui/a/user.service.ts: Create ui/a/user.service.spec.ts."]);
+    assert_eq!(
+        fixes(&repo),
+        [
+            "shop/cart/total.py: Create tests/shop/cart/test_total.py.",
+            "ui/a/user.service.ts: Create ui/a/user.service.spec.ts."
+        ]
+    );
 }
 
 #[test]
 fn max_lines_counts_text_files_and_cannot_be_raised_unnoticed() {
     let repo = Repo::new("--- layerlint.toml\n[[layout]]\nin = 'src'\nmax_lines = 2");
-    for (name, content) in [("fits.py", "a\r\nb\r\n"), ("long.py", "a\nb\nc"), ("long.md", "\n\n\n"), ("binary.png", "\0\n\n\n\n")] {
+    for (name, content) in
+        [("fits.py", "a\r\nb\r\n"), ("long.py", "a\nb\nc"), ("long.md", "\n\n\n"), ("binary.png", "\0\n\n\n\n")]
+    {
         repo.write(&format!("src/{name}"), content);
     }
     assert_eq!(repo.findings(""), ["src/long.md:1 layout", "src/long.py:1 layout"]);

@@ -7,7 +7,8 @@ use crate::support::{Repo, places, project_root, text};
 fn examples() -> Vec<(String, String)> {
     let page = std::fs::read_to_string(project_root().join("docs/rules.md")).unwrap();
     let blocks: Vec<_> = page.split("```").skip(1).step_by(2).collect();
-    let example = |pair: &[&str]| Some((pair[0].strip_prefix("toml\n")?.to_owned(), pair[1].strip_prefix("text\n")?.to_owned()));
+    let example =
+        |pair: &[&str]| Some((pair[0].strip_prefix("toml\n")?.to_owned(), pair[1].strip_prefix("text\n")?.to_owned()));
     let examples: Vec<_> = blocks.windows(2).filter_map(example).collect();
     assert_eq!(examples.len(), 8);
     examples

@@ -8,7 +8,8 @@ fn with(config: &str) -> Repo {
 
 #[test]
 fn each_boundary_is_tried_and_nothing_is_written() {
-    let repo = with("[[layers]]\norder = ['top', 'mid', 'low']\nexhaustive = '**'\n[[syntax]]\nin = '.'\nquery = '(lambda)'");
+    let repo =
+        with("[[layers]]\norder = ['top', 'mid', 'low']\nexhaustive = '**'\n[[syntax]]\nin = '.'\nquery = '(lambda)'");
     repo.run("verify").exits(0).prints("ok layers: 3 of 3").prints("untried syntax").prints("raw query");
     assert_eq!(repo.git("status --porcelain"), "");
 }
@@ -33,7 +34,10 @@ fn rules_can_be_verified_before_there_is_code() {
 fn a_rule_that_cannot_fail_is_named_with_the_cause() {
     let layers = "[[layers]]\norder = ['top', 'mid', 'low']\n";
     for (config, says) in [
-        (format!("{layers}except = [{{ from = 'low', reason = 'all' }}]"), "`low` importing `mid`: an import of mid.py in low/a.py was not reported: `except` allows it"),
+        (
+            format!("{layers}except = [{{ from = 'low', reason = 'all' }}]"),
+            "`low` importing `mid`: an import of mid.py in low/a.py was not reported: `except` allows it",
+        ),
         (format!("exclude = 'low'\n{layers}"), "`exclude` leaves that file out"),
         (format!("tests = 'low'\n{layers}skip = 'test'"), "`skip` leaves that file out"),
         (layers.replace("'low'", "'lwo'"), "names nothing"),

@@ -33,6 +33,9 @@ pub struct Place {
 }
 
 impl Target {
+    pub fn file(&self) -> Option<FileId> {
+        if let Self::File(file) = self { Some(*file) } else { None }
+    }
     pub(crate) fn place(path: String) -> Self {
         Self::Place(Box::new(Place { path: Some(path), fault: None }))
     }

@@ -87,15 +87,49 @@ impl<'a> Graph<'a> {
     /// In source order, without imports of the file itself.
     pub fn edges(&self, file: FileId) -> &[Edge] {
         self.edges.get_or_init(file, || {
-            let facts = self.facts(file);
-            let mut edges = match self.tree.language(file) {
-                _ if facts.imports.is_empty() => Vec::new(),
-                Language::Python => self.python.edges(file, facts),
-                _ => self.script.edges(file, facts),
-            };
+            let mut edges = self.resolve(file, self.facts(file));
             edges.retain(|edge| edge.target != Target::File(file));
             edges.into()
         })
+    }
+
+    fn resolve(&self, file: FileId, facts: &FileFacts) -> Vec<Edge> {
+        match self.tree.language(file) {
+            _ if facts.imports.is_empty() => Vec::new(),
+            Language::Python => self.python.edges(file, facts),
+            _ => self.script.edges(file, facts),
+        }
+    }
+
+    /// The source file that a specifier would lead to if this file imported it.
+    pub fn would_import(&self, file: FileId, specifier: &str) -> Option<FileId> {
+        let facts = match self.tree.language(file) {
+            Language::Python => {
+                layerlint_syntax::extract(Language::Python, format!("from {specifier} import *").as_bytes())
+            }
+            _ => layerlint_syntax::extract(Language::TypeScript, format!("import {specifier:?}").as_bytes()),
+        };
+        self.resolve(file, &facts).first()?.target.file()
+    }
+
+    /// Those of the files that may import the target, with their edges ready.
+    pub fn possible_importers(&self, files: &[FileId], target: FileId) -> Vec<FileId> {
+        let is_python = |file| self.tree.language(file) == Language::Python;
+        let (folder, name) = crate::path::split(self.tree.path(target));
+        let stem = Language::split(name).map_or(name, |(stem, _)| stem);
+        // Python must spell a module's name. A script can reach one through an alias of any name.
+        let may_import = |&&file: &&FileId| match (is_python(target), stem) {
+            _ if is_python(file) != is_python(target) => false,
+            (true, "__init__") => {
+                self.tree.path(file).starts_with(folder) || self.facts(file).mentions(crate::path::split(folder).1)
+            }
+            (true, _) => self.facts(file).mentions(stem),
+            (false, _) => true,
+        };
+        if files.len() > FEW_FILES {
+            self.open_cache();
+        }
+        files.par_iter().filter(may_import).inspect(|&&file| _ = self.edges(file)).copied().collect()
     }
 
     pub fn import(&self, file: FileId, edge: &Edge) -> &Import {
@@ -130,7 +164,8 @@ impl<'a> Graph<'a> {
 
     /// Parses the whole file.
     pub fn outline(&self, file: FileId) -> Option<&Outline> {
-        let read = || Outline::new(self.tree.language(file), self.tree.read_text(self.tree.path(file)).ok()?).map(Box::new);
+        let read =
+            || Outline::new(self.tree.language(file), self.tree.read_text(self.tree.path(file)).ok()?).map(Box::new);
         self.outlines.get_or_init(file, read).as_deref()
     }
 

@@ -1,6 +1,7 @@
 //! The command line. It only translates between the user and the other crates.
 
 mod commands;
+mod fix;
 mod progress;
 mod project;
 mod terminal;
@@ -29,6 +30,10 @@ enum Command {
     Check(commands::check::Arguments),
     /// Records today's findings in layerlint.baseline, so that only new ones are reported
     Baseline(commands::baseline::Arguments),
+    /// Gives the rules in brief, or says what one file may import
+    Explain(commands::explain::Arguments),
+    /// Shows the chains of imports from one place to another
+    Why(commands::explain::WhyArguments),
     /// Proves that each rule can fail, by planting violations in memory
     Verify(commands::verify::Arguments),
     /// Answers one event of a coding agent, read from standard input
@@ -37,7 +42,7 @@ enum Command {
     Accept,
     /// Prints the JSON Schema of the config or of the JSON output
     Schema(commands::schema::Arguments),
-    /// Prints the imports between files
+    /// Draws the layers, the folders or the files, with their imports and violations
     Graph(commands::graph::Arguments),
     /// Adds layerlint to another tool's hooks
     Install(commands::install::Arguments),
@@ -69,7 +74,15 @@ fn main() -> ExitCode {
 fn run(command: Command) -> ExitCode {
     let verdict = match command {
         Command::Hook(arguments) => return commands::hook::run(&arguments),
-        Command::Verify(arguments) => in_project(arguments.project(), |project| commands::verify::run(&arguments, project)),
+        Command::Verify(arguments) => {
+            in_project(arguments.project(), |project| commands::verify::run(&arguments, project))
+        }
+        Command::Explain(arguments) => {
+            in_project(arguments.project(), |project| commands::explain::explain(&arguments, project))
+        }
+        Command::Why(arguments) => {
+            in_project(arguments.project(), |project| commands::explain::why(&arguments, project))
+        }
         Command::Accept => in_project(Project::find(&[], None, None), commands::hook::accept),
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))

@@ -6,7 +6,7 @@ use crate::fold::{Folded, fold};
 use crate::text::{chain, clip, plain};
 use crate::{concise, summary};
 
-const MOST_FINDINGS: usize = 8;
+pub const MOST_FINDINGS: usize = 8;
 const MOST_LINES: usize = 25;
 const MOST_BYTES: usize = 4000;
 /// Room for the line that names the file with the rest.

@@ -1,6 +1,7 @@
 //! The output of the commands that answer questions about the rules.
 
 use layerlint_rules::count;
+use layerlint_rules::explain::{Explanation, Way};
 use layerlint_rules::verify::{Proof, Verification};
 use serde::Serialize;
 
@@ -19,14 +20,56 @@ pub fn verification(results: &[Verification]) -> String {
     let mut out = Vec::new();
     for of_rule in results.chunk_by(|a, b| a.rule == b.rule) {
         let (reported, missed) = (number(of_rule, Proof::Reported), number(of_rule, Proof::Missed));
-        let status = if missed > 0 { "FAILED" } else if reported > 0 { "ok" } else { "untried" };
-        out.push(format!("{status} {}: {reported} of {} reported", of_rule[0].rule, count(reported + missed, "planted fault")));
+        let status = if missed > 0 {
+            "FAILED"
+        } else if reported > 0 {
+            "ok"
+        } else {
+            "untried"
+        };
+        out.push(format!(
+            "{status} {}: {reported} of {} reported",
+            of_rule[0].rule,
+            count(reported + missed, "planted fault")
+        ));
         let lead = |fault: &Verification| if fault.result == Proof::Missed { "missed" } else { "not tried" };
-        out.extend(of_rule.iter().filter_map(|fault| Some(format!("  {}: {}: {}", lead(fault), fault.fault, fault.cause.as_ref()?))));
+        out.extend(
+            of_rule
+                .iter()
+                .filter_map(|fault| Some(format!("  {}: {}: {}", lead(fault), fault.fault, fault.cause.as_ref()?))),
+        );
     }
     out.push(match number(results, Proof::Missed) {
         0 => format!("all {} were reported", count(number(results, Proof::Reported), "planted fault")),
         missed => format!("{} would pass unreported", count(missed, "fault")),
     });
     lines(out)
+}
+
+pub fn explanations(subject: Option<&str>, explanations: &[Explanation]) -> String {
+    let mut out = Vec::from_iter(
+        subject
+            .map(|path| if explanations.is_empty() { format!("no rule applies to {path}") } else { path.to_owned() }),
+    );
+    for Explanation { rule, says, why, .. } in explanations {
+        out.push(format!("- {rule}: {}", says[0]));
+        out.extend(
+            says[1..].iter().map(|line| format!("  {line}")).chain(why.iter().map(|why| format!("  why: {why}"))),
+        );
+    }
+    lines(out)
+}
+
+pub fn ways(from: &str, to: &str, ways: &[Way], most: usize) -> String {
+    let show = |way: &Way| {
+        way.chain.iter().map(|hop| format!("{}:{} -> ", hop.path, hop.line)).collect::<String>() + &way.target
+    };
+    let summary = match ways.len() {
+        0 => format!("{from} does not reach {to}"),
+        all if all > most => {
+            format!("{} from {from} to {to}, of which these are the shortest {most}", count(all, "chain"))
+        }
+        all => format!("{} from {from} to {to}", count(all, "chain")),
+    };
+    lines(ways.iter().take(most).map(show).chain([summary]))
 }

@@ -31,8 +31,25 @@ impl Folded<'_> {
     }
 }
 
+/// The findings that a text format shows itself, errors first, up to `most` of them.
+pub fn shown(findings: &mut [Finding], most: usize) -> impl Iterator<Item = &mut Finding> {
+    let mut entries: Vec<_> =
+        fold_indexes(findings).into_iter().map(|(index, _)| (findings[index].severity, index)).collect();
+    entries.sort();
+    let wanted: std::collections::HashSet<_> = entries.into_iter().take(most).map(|(_, index)| index).collect();
+    findings.iter_mut().enumerate().filter(move |(index, _)| wanted.contains(index)).map(|(_, finding)| finding)
+}
+
 /// Keeps the order of the findings that are shown.
 pub fn fold(findings: &[Finding]) -> Vec<Folded<'_>> {
+    let resolve = |(shown, others): (usize, Vec<usize>)| Folded {
+        finding: &findings[shown],
+        others: others.into_iter().map(|other| &findings[other]).collect(),
+    };
+    fold_indexes(findings).into_iter().map(resolve).collect()
+}
+
+fn fold_indexes(findings: &[Finding]) -> Vec<(usize, Vec<usize>)> {
     let mut groups: HashMap<_, Vec<usize>> = HashMap::new();
     let mut folded: Vec<(usize, Vec<usize>)> = Vec::new();
     for (index, finding) in findings.iter().enumerate() {
@@ -50,9 +67,5 @@ pub fn fold(findings: &[Finding]) -> Vec<Folded<'_>> {
         folded.push((group.remove(shortest), group));
     }
     folded.sort();
-    let resolve = |(shown, others): (usize, Vec<usize>)| Folded {
-        finding: &findings[shown],
-        others: others.into_iter().map(|other| &findings[other]).collect(),
-    };
-    folded.into_iter().map(resolve).collect()
+    folded
 }

@@ -2,12 +2,12 @@
 
 use layerlint_graph::{FileId, Graph, Target};
 use layerlint_rules::change::Loosening;
-use layerlint_rules::{Finding, Hop, Kind, Outcome, Severity, baseline};
+use layerlint_rules::{Edit, Finding, Hop, Kind, Outcome, Remedy, RemedyKind, Severity, baseline};
 use layerlint_syntax::ImportKind;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The output of `layerlint check --format json`. Paths are relative to the root.
 #[derive(Serialize, JsonSchema)]
@@ -28,7 +28,7 @@ struct Report<'a> {
 /// Lines and columns count from 1, columns count characters, and the end is just past the last one.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Finding")]
-struct JsonFinding<'a> {
+pub(crate) struct JsonFinding<'a> {
     rule: &'a str,
     kind: Kind,
     severity: Severity,
@@ -46,6 +46,58 @@ struct JsonFinding<'a> {
     chain: &'a [Hop],
     why: Option<&'a str>,
     fix: &'a str,
+    /// What exactly to change, where the code makes that certain.
+    remedy: Option<JsonRemedy<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Remedy")]
+struct JsonRemedy<'a> {
+    kind: RemedyKind,
+    /// The import to change; for a chain, the hop to cut.
+    at: &'a Hop,
+    /// The definitions to move, helpers included, or the functions to pass something to.
+    names: &'a [String],
+    /// Where those are, or the file to move.
+    from: Option<&'a str>,
+    /// Where to move them, the file to import instead, or the caller.
+    to: Option<&'a str>,
+    edits: Vec<JsonEdit<'a>>,
+    /// Whether `check --fix` applies the edits.
+    safe: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Edit")]
+struct JsonEdit<'a> {
+    path: &'a str,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    text: &'a str,
+}
+
+impl<'a> From<&'a Remedy> for JsonRemedy<'a> {
+    fn from(Remedy { kind, at, names, from, to, edits, is_safe }: &'a Remedy) -> Self {
+        let edit = |Edit { path, span, text, .. }: &'a Edit| JsonEdit {
+            path,
+            line: span.start.line,
+            column: span.start.column,
+            end_line: span.end.line,
+            end_column: span.end.column,
+            text,
+        };
+        Self {
+            kind: *kind,
+            at,
+            names,
+            from: from.as_deref(),
+            to: to.as_deref(),
+            edits: edits.iter().map(edit).collect(),
+            safe: *is_safe,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -90,6 +142,7 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
             chain,
             why: why.as_deref(),
             fix,
+            remedy: finding.remedy.as_ref().map(Into::into),
         }
     }
 }

@@ -9,10 +9,12 @@ pub mod github;
 pub mod gitlab;
 pub mod human;
 pub mod json;
+pub mod picture;
 pub mod sarif;
 mod snippet;
 mod text;
 
+pub use fold::shown;
 pub use text::{clip, plain};
 
 use layerlint_rules::{Outcome, Severity, count};

@@ -56,8 +56,6 @@ impl Kind {
         self == Self::UnusedException
     }
 
-    
-
     /// Whether such a finding can be new though its own identity is known.
     pub(crate) fn has_supporting_entries(self) -> bool {
         matches!(self, Self::Layers | Self::Forbid | Self::Independent | Self::Acyclic)
@@ -123,6 +121,7 @@ pub struct Finding {
     pub chain: Vec<Hop>,
     pub why: Option<String>,
     pub fix: String,
+    pub remedy: Option<crate::Remedy>,
     /// The length of the rule's own text at the start of `fix`.
     pub(crate) own_fix_length: usize,
     pub identity: Entry,
@@ -135,7 +134,8 @@ impl Finding {
 
     /// Whether it is mended by writing another file.
     pub fn is_about_neighbours(&self) -> bool {
-        self.kind == Kind::UnresolvedImport || (self.kind == Kind::Layout && self.target.is_some() && self.identity.detail != "case")
+        self.kind == Kind::UnresolvedImport
+            || (self.kind == Kind::Layout && self.target.is_some() && self.identity.detail != "case")
     }
 
     pub(crate) fn sort_key(&self) -> impl Ord + use<'_> {

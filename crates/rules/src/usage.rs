@@ -22,27 +22,49 @@ pub fn edge_of<'a>(graph: &'a Graph, file: FileId, outline: &Outline, imported: 
         let span = graph.import(file, edge).span;
         span.start <= start && start < span.end && graph.specifier(file, edge) == imported.specifier
     });
-    let takes_name = |edge: &&Edge| imported.name.as_ref().is_some_and(|name| graph.names(file, edge).contains(&name.as_str()));
+    let takes_name =
+        |edge: &&Edge| imported.name.as_ref().is_some_and(|name| graph.names(file, edge).contains(&name.as_str()));
     of_statement.clone().find(takes_name).or(of_statement.clone().next())
 }
 
 /// The items that come through the edge.
 pub fn taken<'a>(graph: &Graph, file: FileId, edge: &Edge, outline: &'a Outline) -> Vec<Taken<'a>> {
     let specifier = graph.specifier(file, edge);
-    let is_own = |imported: &Imported| imported.specifier == specifier && edge_of(graph, file, outline, imported).is_some_and(|own| std::ptr::eq(own, edge));
+    let is_own = |imported: &Imported| {
+        imported.specifier == specifier
+            && edge_of(graph, file, outline, imported).is_some_and(|own| std::ptr::eq(own, edge))
+    };
     let is_module = |imported: &Imported| imported.name.is_none() || edge.submodule.is_some();
     let bound = outline.bindings.iter().enumerate().filter_map(|(index, binding)| match &binding.value {
         Value::Imported(imported) if is_own(imported) => {
-            let is_this = |bound: usize| bound == index || (binding.is_top_level && outline.bindings[bound].is_top_level && outline.bindings[bound].name == binding.name);
-            let uses = outline.uses.iter().filter(|used| used.binding.is_some_and(is_this) && below_module(outline, imported, used).is_some());
-            Some(Taken { imported, local: &binding.name, is_reexport: false, is_module: is_module(imported), uses: uses.collect() })
+            let is_this = |bound: usize| {
+                bound == index
+                    || (binding.is_top_level
+                        && outline.bindings[bound].is_top_level
+                        && outline.bindings[bound].name == binding.name)
+            };
+            let uses = outline
+                .uses
+                .iter()
+                .filter(|used| used.binding.is_some_and(is_this) && below_module(outline, imported, used).is_some());
+            Some(Taken {
+                imported,
+                local: &binding.name,
+                is_reexport: false,
+                is_module: is_module(imported),
+                uses: uses.collect(),
+            })
         }
         _ => None,
     });
     let offered = outline.exports.iter().filter_map(|export| match &export.source {
-        ExportSource::Module(imported) if is_own(imported) => {
-            Some(Taken { imported, local: &export.name, is_reexport: true, is_module: is_module(imported), uses: Vec::new() })
-        }
+        ExportSource::Module(imported) if is_own(imported) => Some(Taken {
+            imported,
+            local: &export.name,
+            is_reexport: true,
+            is_module: is_module(imported),
+            uses: Vec::new(),
+        }),
         _ => None,
     });
     bound.chain(offered).collect()
@@ -50,7 +72,8 @@ pub fn taken<'a>(graph: &Graph, file: FileId, edge: &Edge, outline: &'a Outline)
 
 /// The members after the module's own name. `None` for `a.c` where the import is of `a.b`.
 fn below_module<'a>(outline: &'a Outline, imported: &Imported, used: &Use) -> Option<impl Iterator<Item = &'a str>> {
-    let is_dotted = outline.language == Language::Python && imported.name.is_none() && imported.item == imported.specifier_range;
+    let is_dotted =
+        outline.language == Language::Python && imported.name.is_none() && imported.item == imported.specifier_range;
     let mut members = outline.members(used);
     let mut rest = imported.specifier.split('.').skip(if is_dotted { 1 } else { usize::MAX });
     rest.all(|name| members.next() == Some(name)).then_some(members)

@@ -108,6 +108,11 @@ impl FileFacts {
         Self { problems: vec![Problem { span: None, cause }], ..Self::default() }
     }
 
+    /// Whether any specifier or imported name holds this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.text.contains(text)
+    }
+
     /// The module as written. A relative Python import keeps its leading dots.
     pub fn specifier(&self, import: &Import) -> &str {
         &self.text[import.text[0] as usize..import.text[1] as usize]

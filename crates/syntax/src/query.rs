@@ -32,7 +32,8 @@ impl UserQuery {
         grammars.iter().filter(|(_, is_wanted)| !is_wanted).for_each(|&(grammar, _)| _ = slot(grammar).set(None));
         let mut errors = Vec::new();
         for (grammar, _) in grammars.into_iter().filter(|(_, is_wanted)| *is_wanted) {
-            if slot(grammar).get_or_init(|| compile(grammar, source).map_err(|error| errors.push(error)).ok()).is_some() {
+            if slot(grammar).get_or_init(|| compile(grammar, source).map_err(|error| errors.push(error)).ok()).is_some()
+            {
                 return Ok(query);
             }
         }
@@ -56,7 +57,10 @@ impl UserQuery {
         let (marked, mut cursor, mut ranges) = (query.capture_index_for_name(MATCH), QueryCursor::new(), Vec::new());
         let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
         while let Some(found) = matches.next() {
-            let chosen = found.captures().iter().max_by_key(|capture| (Some(capture.index) == marked, capture.node.byte_range().len()));
+            let chosen = found
+                .captures()
+                .iter()
+                .max_by_key(|capture| (Some(capture.index) == marked, capture.node.byte_range().len()));
             ranges.extend(chosen.map(|capture| capture.node.byte_range()));
         }
         ranges.sort_by_key(|range| (range.start, range.end));
@@ -84,10 +88,15 @@ fn compile(grammar: Grammar, source: &str) -> Result<Query, QueryError> {
     // Tree-sitter passes over a predicate that it does not know, so the pattern would match too much.
     if let Some(unknown) = (0..query.pattern_count()).find_map(|pattern| query.general_predicates(pattern).first()) {
         let written = format!("#{}", unknown.operator);
-        return Err(QueryError { offset: source.find(&written).unwrap_or(0), message: format!("unknown predicate `{written}`") });
+        return Err(QueryError {
+            offset: source.find(&written).unwrap_or(0),
+            message: format!("unknown predicate `{written}`"),
+        });
     }
     // A match with no capture has no place, and would go unreported.
-    let captures = |pattern: &usize| query.capture_quantifiers(*pattern).iter().any(|count| *count != tree_sitter::CaptureQuantifier::Zero);
+    let captures = |pattern: &usize| {
+        query.capture_quantifiers(*pattern).iter().any(|count| *count != tree_sitter::CaptureQuantifier::Zero)
+    };
     let mut marked = source.to_owned();
     for pattern in (0..query.pattern_count()).rev().filter(|pattern| !captures(pattern)) {
         marked.insert_str(query.end_byte_for_pattern(pattern), &format!("\n@{MATCH} "));

@@ -65,7 +65,10 @@ pub fn rewrite(language: Language, bytes: &[u8], edits: &[(Range<usize>, &str)])
     let uses_returns = text.contains('\r') && !text.contains('\n');
     for (range, replacement) in edits.iter().rev() {
         text.get(range.clone())?;
-        text.replace_range(range.clone(), &if uses_returns { replacement.replace('\n', "\r") } else { (*replacement).to_owned() });
+        text.replace_range(
+            range.clone(),
+            &if uses_returns { replacement.replace('\n', "\r") } else { (*replacement).to_owned() },
+        );
     }
     Some([&bytes[..mark], &encode(&text)?].concat())
 }

@@ -54,7 +54,11 @@ impl Record {
             sketches: followed.map(|path| (path.clone(), Sketch::of(tree, path))).collect(),
             excused,
             files: files.iter().flat_map(|path| [path, "\0"]).collect(),
-            watched: change::watched(view, &selection).into_iter().map(|path| (change::fingerprint(tree, &path), path)).map(|(hash, path)| (path, hash)).collect(),
+            watched: change::watched(view, &selection)
+                .into_iter()
+                .map(|path| (change::fingerprint(tree, &path), path))
+                .map(|(hash, path)| (path, hash))
+                .collect(),
             starts: Default::default(),
         };
         Ok((record, selection))

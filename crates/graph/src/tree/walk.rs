@@ -15,7 +15,9 @@ impl SourceTree {
     /// The paths of the files of any type that count in and below a folder.
     pub fn every_file(&self, dir: DirId) -> Vec<String> {
         let files_of = |&dir: &DirId| {
-            let files = self.entries(dir).filter(move |(name, node)| !matches!(node, Node::Dir(_)) && self.includes_entry(dir, name));
+            let files = self
+                .entries(dir)
+                .filter(move |(name, node)| !matches!(node, Node::Dir(_)) && self.includes_entry(dir, name));
             files.map(move |(name, _)| crate::path::join(self.dir_path(dir), name))
         };
         self.walk(dir, &|_| true).dirs.iter().flat_map(files_of).collect()

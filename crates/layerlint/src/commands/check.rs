@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use layerlint_graph::git::{Repository, Snapshot};
 use layerlint_graph::{Overlay, SourceTree, path, state};
-use layerlint_report::{agent, concise, github, gitlab, human, json, notes, sarif, summary};
+use layerlint_report::{agent, concise, github, gitlab, human, json, notes, sarif, shown, summary};
 use layerlint_rules::change::{Revision, Versions, check_since};
-use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, check_selection};
+use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, advise, check_selection, count};
 
 use crate::project::Project;
-use crate::{Verdict, progress, terminal};
+use crate::{Verdict, fix, progress, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,6 +34,12 @@ pub struct Arguments {
     /// Report only the findings that the merge base with REV did not have
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    /// Rewrite the imports whose definitions can be had by an allowed route, then check again
+    #[arg(long, conflicts_with_all = ["staged", "stdin_filename"])]
+    fix: bool,
+    /// Print what --fix would change, and change nothing
+    #[arg(long, conflicts_with_all = ["staged", "stdin_filename", "format"])]
+    diff: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -64,9 +70,26 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    if arguments.diff {
+        let (rewrites, errors) = plan_fixes(arguments, project)?;
+        terminal::print(&rewrites.iter().map(fix::Rewrite::diff).collect::<String>())?;
+        terminal::tell(&format!(
+            "--fix would rewrite {}",
+            count(rewrites.iter().map(|rewrite| rewrite.imports).sum(), "import")
+        ));
+        return Ok(if errors > 0 { Verdict::Failed } else { Verdict::Passed });
+    }
+    if arguments.fix {
+        apply_fixes(arguments, project)?;
+    }
     let view = project.view(overlay(arguments, project)?, !arguments.no_cache);
     let scope = project.scope(view.tree());
-    let outcome = progress::during(|| judge(arguments, view, &scope)).map_err(|error| match error.origin {
+    let outcome = progress::during(|| {
+        let mut outcome = judge(arguments, view, &scope)?;
+        add_advice(view, &mut outcome, arguments.format, &scope);
+        Ok::<_, Error>(outcome)
+    })
+    .map_err(|error| match error.origin {
         None if arguments.staged && error.message.starts_with("no config") => {
             error.help("--staged reads the config from the index: `git add` it")
         }
@@ -81,6 +104,51 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     print(&outcome, arguments.format, project, view.tree())?;
     view.graph.save_cache(is_whole && !arguments.staged);
     Ok(if outcome.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
+}
+
+/// Advice takes full parses, so it is worked out only for what will be read.
+fn add_advice(view: &View, outcome: &mut Outcome, format: Format, scope: &Scope) {
+    let is_of_files =
+        matches!(scope, Scope::Paths(paths) if paths.iter().all(|path| view.tree().source(path).is_some()));
+    match format {
+        Format::Concise if !is_of_files => {}
+        Format::Agent => advise(view, shown(&mut outcome.findings, agent::MOST_FINDINGS)),
+        Format::Human | Format::Concise | Format::Github => advise(view, shown(&mut outcome.findings, usize::MAX)),
+        Format::Json | Format::Gitlab | Format::Sarif => advise(view, &mut outcome.findings),
+    }
+}
+
+/// The rewrites that are safe, and the number of errors before them.
+fn plan_fixes(arguments: &Arguments, project: &Project) -> Result<(Vec<fix::Rewrite>, usize), Error> {
+    let view = project.view(Overlay::default(), !arguments.no_cache);
+    let scope = project.scope(view.tree());
+    let mut outcome = judge(arguments, view, &scope)?;
+    outcome.findings.chunks_mut(500).for_each(|findings| advise(view, findings));
+    // Only the files that were asked about are written.
+    let is_asked = |path: &str| {
+        matches!(&scope, Scope::Paths(paths) if paths.iter().any(|asked| path::below(asked, path).is_some()))
+            || matches!(scope, Scope::Whole)
+    };
+    let errors = outcome.count(Severity::Error);
+    outcome.findings.retain(|finding| finding.remedy.as_ref().is_some_and(|remedy| is_asked(&remedy.at.path)));
+    Ok((fix::plan(&project.root.path, &outcome.findings), errors))
+}
+
+/// One rewrite can uncover another, so this goes on until nothing changes.
+fn apply_fixes(arguments: &Arguments, project: &Project) -> Result<(), Error> {
+    const MOST_ROUNDS: usize = 5;
+    let mut imports = 0;
+    for _ in 0..MOST_ROUNDS {
+        let before = imports;
+        for rewrite in plan_fixes(arguments, project)?.0 {
+            imports += if rewrite.apply(&project.root.path)? { rewrite.imports } else { 0 };
+        }
+        if imports == before {
+            break;
+        }
+    }
+    terminal::tell(&format!("rewrote {}", count(imports, "import")));
+    Ok(())
 }
 
 fn overlay(arguments: &Arguments, project: &Project) -> Result<Overlay, Error> {

@@ -27,7 +27,15 @@ pub trait Versions: Sync {
 
 /// A hash of a file's content. Git may check a file out with other line ends, which is no change.
 pub fn fingerprint(tree: &SourceTree, path: &str) -> Option<u64> {
-    let hash = |bytes: &[u8]| bytes.split(|&byte| byte == b'\r').fold(xxhash_rust::xxh3::Xxh3Default::new(), |mut hasher, piece| { hasher.update(piece); hasher }).digest();
+    let hash = |bytes: &[u8]| {
+        bytes
+            .split(|&byte| byte == b'\r')
+            .fold(xxhash_rust::xxh3::Xxh3Default::new(), |mut hasher, piece| {
+                hasher.update(piece);
+                hasher
+            })
+            .digest()
+    };
     tree.with_file(path, hash).ok()
 }
 
@@ -36,7 +44,9 @@ pub fn watched(view: &View, selection: &Selection) -> Vec<String> {
     if !selection.judges_changes() {
         return Vec::new();
     }
-    crate::check::with_judges(view, selection, |judges| judges.iter().flat_map(|(instance, judge)| judge.watched(instance)).collect())
+    crate::check::with_judges(view, selection, |judges| {
+        judges.iter().flat_map(|(instance, judge)| judge.watched(instance)).collect()
+    })
 }
 
 /// The project before a change. Paths are as they were then.
@@ -93,7 +103,8 @@ pub fn excused(view: &View, path: &str) -> Excused {
     let mut excused = Excused::new();
     for excuse in facts.excuses.iter().filter(|excuse| excuse.has_reason) {
         let first = facts.imports.partition_point(|import| import.span.end.line < excuse.line);
-        let mut imports = facts.imports[first..].iter().take_while(|import| import.span.start.line <= excuse.line).peekable();
+        let mut imports =
+            facts.imports[first..].iter().take_while(|import| import.span.start.line <= excuse.line).peekable();
         // One that is on no import is numbered, so that one more of them is new.
         let number = imports.peek().is_none().then(|| unplaced_excuse(facts, excuse));
         for specifier in imports.map(|import| facts.specifier(import)).chain(number.as_deref()) {
@@ -105,7 +116,15 @@ pub fn excused(view: &View, path: &str) -> Excused {
 
 /// Stands for the specifier where an ignore comment is on a call or a broken import.
 pub(crate) fn unplaced_excuse(facts: &layerlint_syntax::FileFacts, excuse: &layerlint_syntax::Excuse) -> String {
-    format!("#{}", facts.excuses.iter().take_while(|earlier| earlier.span < excuse.span).filter(|earlier| earlier.rules == excuse.rules).count())
+    format!(
+        "#{}",
+        facts
+            .excuses
+            .iter()
+            .take_while(|earlier| earlier.span < excuse.span)
+            .filter(|earlier| earlier.rules == excuse.rules)
+            .count()
+    )
 }
 
 /// The text of each file that sets the rules for a selection.

@@ -78,7 +78,11 @@ impl<'a> Breach<'a> {
 
     /// The value of `{names}`: the module's own name if nothing is taken by name.
     pub fn names_for_template(&self) -> String {
-        if self.names.is_empty() { crate::debt::stem_of(path::split(self.target).1).to_owned() } else { self.names.join(", ") }
+        if self.names.is_empty() {
+            crate::debt::stem_of(path::split(self.target).1).to_owned()
+        } else {
+            self.names.join(", ")
+        }
     }
 
     pub fn verb(&self) -> &'static str {

@@ -42,7 +42,10 @@ impl BuiltIn<'_> {
             target: None,
             order: None,
             chain: Vec::new(),
-            why: None, fix, own_fix_length: 0,
+            why: None,
+            fix,
+            own_fix_length: 0,
+            remedy: None,
             identity,
         })
     }
@@ -69,7 +72,11 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
                 report_unmatched(run, config, rule, pattern, std::slice::from_ref(&config.root));
             }
             for pattern in rule.body.naming().into_iter().flat_map(|patterns| patterns.adding()) {
-                if !folders.is_empty() && !folders.iter().any(|folder| bind(pattern, folder).names_anything(tree, rule.kind == Kind::Layout)) {
+                if !folders.is_empty()
+                    && !folders
+                        .iter()
+                        .any(|folder| bind(pattern, folder).names_anything(tree, rule.kind == Kind::Layout))
+                {
                     report_unmatched(
                         run,
                         config,
@@ -85,7 +92,7 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
     instances
 }
 
-fn folders(tree: &SourceTree, config: &Config, rule: &Rule) -> Vec<String> {
+pub fn folders(tree: &SourceTree, config: &Config, rule: &Rule) -> Vec<String> {
     if rule.within.is_empty() {
         return vec![config.root.clone()];
     }

@@ -38,8 +38,14 @@ pub struct Instance<'a> {
 
 impl<'a> Instance<'a> {
     pub fn new(run: &'a Run<'a>, config: &'a Config, rule: &'a Rule, folder: String) -> Self {
-        let mut instance =
-            Self { run, config, rule, folder, exceptions: Vec::new(), skips: rule.skip.unwrap_or(rule.also_skips.map_or(config.skip, |skip| config.skip.with(skip))) };
+        let mut instance = Self {
+            run,
+            config,
+            rule,
+            folder,
+            exceptions: Vec::new(),
+            skips: rule.skip.unwrap_or(rule.also_skips.map_or(config.skip, |skip| config.skip.with(skip))),
+        };
         let bind = |exception: &crate::rule::Exception| BoundException {
             from: instance.bind(&exception.from),
             to: instance.bind(&exception.to),
@@ -79,7 +85,8 @@ impl<'a> Instance<'a> {
     /// Whether the folder is the config's. One that holds only ignored files is not in a fresh clone.
     pub fn counts_dir(&self, dir: DirId) -> bool {
         let tree = self.tree();
-        let is_own = path::below(&self.config.root, tree.dir_path(dir)).is_some() && !self.config.exclude.covers_all_of(tree.dir_path(dir));
+        let is_own = path::below(&self.config.root, tree.dir_path(dir)).is_some()
+            && !self.config.exclude.covers_all_of(tree.dir_path(dir));
         let is_kept = |(name, node)| match node {
             Node::Dir(child) => self.counts_dir(child),
             _ => tree.includes_entry(dir, name),
@@ -90,7 +97,10 @@ impl<'a> Instance<'a> {
     pub fn counts_entry(&self, dir: DirId, name: &str, node: Node) -> bool {
         match node {
             Node::Dir(child) => self.counts_dir(child),
-            _ => self.tree().includes_entry(dir, name) && !self.config.exclude.covers(&path::join(self.tree().dir_path(dir), name)),
+            _ => {
+                self.tree().includes_entry(dir, name)
+                    && !self.config.exclude.covers(&path::join(self.tree().dir_path(dir), name))
+            }
         }
     }
 
@@ -101,7 +111,12 @@ impl<'a> Instance<'a> {
             Node::Dir(dir) => tree.every_file(dir),
             _ => Vec::from_iter((!tree.would_leave_out(&found.path)).then_some(found.path)),
         };
-        let mut paths: Vec<_> = matcher.matches(tree).into_iter().flat_map(below).filter(|path| matcher.covers(path) && !self.config.exclude.covers(path)).collect();
+        let mut paths: Vec<_> = matcher
+            .matches(tree)
+            .into_iter()
+            .flat_map(below)
+            .filter(|path| matcher.covers(path) && !self.config.exclude.covers(path))
+            .collect();
         paths.sort();
         paths.dedup();
         paths
@@ -225,6 +240,7 @@ impl<'a> Instance<'a> {
             why: self.rule.why.clone(),
             fix,
             own_fix_length,
+            remedy: None,
             identity,
         }
     }
@@ -232,12 +248,14 @@ impl<'a> Instance<'a> {
     pub fn report_unparsed(&self, path: &str) {
         let message = format!("{path} is too large or too broken to be parsed whole, as `{}` needs", self.rule.name);
         let fix = "Repair or split the file.".to_owned();
-        BuiltIn { kind: Kind::UnreadableFile, path, span: Span::FILE, detail: "", message, fix }.report(self.run, self.config);
+        BuiltIn { kind: Kind::UnreadableFile, path, span: Span::FILE, detail: "", message, fix }
+            .report(self.run, self.config);
     }
 
     /// Reports a file as a whole. The rule's `fix` speaks of imports, so it is left out.
     pub fn report_file(&self, path: &str, message: String, fix: String, order: Option<&Arc<Order>>) {
-        let finding = self.finding(self.entry(EntryKind::File, path, "", ""), Span::FILE, message, &Fill::default(), "");
+        let finding =
+            self.finding(self.entry(EntryKind::File, path, "", ""), Span::FILE, message, &Fill::default(), "");
         self.run.report(Finding { order: order.cloned(), fix, own_fix_length: 0, ..finding });
     }
 

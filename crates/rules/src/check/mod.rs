@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::{Debt, Entry, Error, Finding, Hidden, Kind, Severity, View, baseline};
 pub(crate) use breach::{Breach, Wording};
+pub(crate) use built_in::folders;
 pub(crate) use instance::{Exemption, Instance};
 pub(crate) use reach::{Boundaries, Zone, permits, reach};
 use run::Run;
@@ -105,7 +106,11 @@ pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, option
     built_in::report_manifests(&run);
 
     let mut outcome = run.finish();
-    outcome.needs_sources = selection.configs.iter().flat_map(|config| &config.rules).any(|rule| !matches!(rule.kind, Kind::Layout | Kind::Together));
+    outcome.needs_sources = selection
+        .configs
+        .iter()
+        .flat_map(|config| &config.rules)
+        .any(|rule| !matches!(rule.kind, Kind::Layout | Kind::Together));
     if is_whole {
         let is_incomplete = !tree.unreadable().is_empty()
             || outcome.all_findings().any(|finding| finding.kind == Kind::UnmatchedPattern);
@@ -125,7 +130,7 @@ pub(crate) fn with_judges<T>(view: &View, selection: &Selection, work: impl FnOn
     work(&instances.iter().map(|instance| (instance, instance.rule.body.bind(instance))).collect::<Vec<_>>())
 }
 
-fn require_rules(view: &View, selection: &Selection) -> Result<(), Error> {
+pub(crate) fn require_rules(view: &View, selection: &Selection) -> Result<(), Error> {
     let Some(first) = selection.configs.first() else {
         let help = "write a layerlint.toml at the root of the project, or name one with --config";
         return Err(Error::new(format!("no config found in or above {}", view.tree().root_path().display())).help(help));

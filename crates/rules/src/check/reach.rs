@@ -110,7 +110,11 @@ pub fn permits(instance: &Instance, rule: &dyn Boundaries, importer: &str, wante
     let Some(from) = rule.zone(importer).filter(|&from| rule.is_restricted(from)) else { return true };
     let zone = wanted.path.and_then(|path| rule.zone(path));
     let package = wanted.edge.and_then(|(file, edge)| rule.package_zone(instance.graph(), file, edge));
-    let onward = match wanted.path.filter(|_| zone.is_none() && rule.follows_chains()).and_then(|path| instance.tree().source(path)) {
+    let onward = match wanted
+        .path
+        .filter(|_| zone.is_none() && rule.follows_chains())
+        .and_then(|path| instance.tree().source(path))
+    {
         Some(file) if instance.reads(file) => Chains::explore(instance, rule, std::iter::once(file)).zones(),
         _ => Vec::new(),
     };

@@ -42,11 +42,24 @@ impl<'a> Run<'a> {
         let (graph, configs, baseline) = (&view.graph, view.configs(), baseline.iter().collect());
         let paths = match scope {
             Scope::Whole => None,
-            Scope::Paths(paths) | Scope::Edited(paths) => Some(paths.iter().map(String::as_str).collect::<FxHashSet<_>>()),
+            Scope::Paths(paths) | Scope::Edited(paths) => {
+                Some(paths.iter().map(String::as_str).collect::<FxHashSet<_>>())
+            }
         };
         let above = paths.iter().flatten().flat_map(|path| path::folders_above(path)).collect();
         let includes_above = matches!(scope, Scope::Edited(_));
-        Self { graph, configs, baseline, options, selection, paths, above, includes_above, is_only_asking: false, results: Mutex::default() }
+        Self {
+            graph,
+            configs,
+            baseline,
+            options,
+            selection,
+            paths,
+            above,
+            includes_above,
+            is_only_asking: false,
+            results: Mutex::default(),
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -54,7 +67,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn has_in_scope(&self, file: &str) -> bool {
-        self.paths.as_ref().is_none_or(|paths| paths.contains(file) || path::folders_above(file).any(|folder| paths.contains(folder)))
+        self.paths
+            .as_ref()
+            .is_none_or(|paths| paths.contains(file) || path::folders_above(file).any(|folder| paths.contains(folder)))
     }
 
     /// Whether a finding about this folder itself is wanted.
@@ -99,9 +114,19 @@ impl<'a> Run<'a> {
         let excuses = &self.graph.facts(file).excuses;
         let first = excuses.partition_point(|excuse| excuse.line < lines.start.line);
         let mut near = excuses.iter().enumerate().skip(first).take_while(|(_, excuse)| excuse.line <= lines.end.line);
-        let (index, excuse) = near.find(|(_, excuse)| excuse.has_reason && excuse.rules.iter().any(|named| named == rule))?;
-        let subject = || if specifier.is_empty() { crate::change::unplaced_excuse(self.graph.facts(file), excuse) } else { specifier.to_owned() };
-        self.options.trusts_excuse.is_none_or(|trusts| trusts(self.graph.tree.path(file), rule, &subject())).then_some(index)
+        let (index, excuse) =
+            near.find(|(_, excuse)| excuse.has_reason && excuse.rules.iter().any(|named| named == rule))?;
+        let subject = || {
+            if specifier.is_empty() {
+                crate::change::unplaced_excuse(self.graph.facts(file), excuse)
+            } else {
+                specifier.to_owned()
+            }
+        };
+        self.options
+            .trusts_excuse
+            .is_none_or(|trusts| trusts(self.graph.tree.path(file), rule, &subject()))
+            .then_some(index)
     }
 
     pub fn use_excuse(&self, file: FileId, index: usize, rule: &str) {

@@ -159,8 +159,11 @@ impl File {
 
     /// The word at an offset of a string's value; the whole string where escapes hide that place.
     pub fn origin_in_string(&self, string: &Placed<String>, offset: usize) -> Origin {
-        let Some(start) = self.0.text[string.range.clone()].find(&string.value) else { return self.origin(&string.range) };
-        let word = string.value.get(offset..).unwrap_or_default().split([' ', '\n', '(', ')']).next().unwrap_or_default();
+        let Some(start) = self.0.text[string.range.clone()].find(&string.value) else {
+            return self.origin(&string.range);
+        };
+        let word =
+            string.value.get(offset..).unwrap_or_default().split([' ', '\n', '(', ')']).next().unwrap_or_default();
         let start = string.range.start + start + offset;
         self.origin(&(start..start + word.len().max(1)))
     }

@@ -12,7 +12,11 @@ impl Glob {
         match &self.segments[..] {
             // Most patterns are one name, and are tried on every entry of every folder.
             [Segment::Literal(name)] if !rest.is_empty() && !rest.starts_with(name.as_str()) => 0,
-            _ => self.run(path, rest, is_file).last().filter(|(_, length)| *length == path.len()).map_or(0, |(states, _)| states),
+            _ => self
+                .run(path, rest, is_file)
+                .last()
+                .filter(|(_, length)| *length == path.len())
+                .map_or(0, |(states, _)| states),
         }
     }
 

@@ -59,7 +59,9 @@ impl Glob {
             base_depth: base.split_terminator('/').count(),
             literal_length: shown.replace(['*', '/'], "").len(),
             base: base.to_owned(),
-            segments: rest, shown, is_folder,
+            segments: rest,
+            shown,
+            is_folder,
         }
     }
 
@@ -91,7 +93,12 @@ impl Glob {
     }
 
     /// The states after each segment of a path below the base, with the length matched so far.
-    pub fn run<'a>(&'a self, path: &'a str, rest: &'a str, is_file: bool) -> impl Iterator<Item = (States, usize)> + 'a {
+    pub fn run<'a>(
+        &'a self,
+        path: &'a str,
+        rest: &'a str,
+        is_file: bool,
+    ) -> impl Iterator<Item = (States, usize)> + 'a {
         let (mut states, mut end) = (self.start(), path.len() - rest.len());
         let steps = rest.split_terminator('/').map(move |name| {
             end += name.len() + 1;
@@ -107,7 +114,9 @@ impl Glob {
         match &self.segments[..] {
             [] | [Segment::Deep] => Some(self.base.len()),
             [Segment::Literal(name), ..] if !rest.starts_with(name.as_str()) => None,
-            [Segment::Literal(name)] if matches!(rest.as_bytes().get(name.len()), None | Some(b'/')) => Some(path.len() - rest.len() + name.len()),
+            [Segment::Literal(name)] if matches!(rest.as_bytes().get(name.len()), None | Some(b'/')) => {
+                Some(path.len() - rest.len() + name.len())
+            }
             _ => self.run(path, rest, is_file).find(|(states, _)| self.accepts(*states)).map(|(_, length)| length),
         }
     }
@@ -144,7 +153,9 @@ impl Matcher {
     pub fn new<'p>(
         tree: &SourceTree,
         patterns: impl IntoIterator<Item = &'p Pattern>,
-        root: &str, folder: &str) -> Self {
+        root: &str,
+        folder: &str,
+    ) -> Self {
         Self::tie(Some(tree), patterns, root, folder)
     }
 
@@ -153,12 +164,22 @@ impl Matcher {
         Self::tie(None, &patterns.0, "", "")
     }
 
-    fn tie<'p>(tree: Option<&SourceTree>, patterns: impl IntoIterator<Item = &'p Pattern>, root: &str, folder: &str) -> Self {
+    fn tie<'p>(
+        tree: Option<&SourceTree>,
+        patterns: impl IntoIterator<Item = &'p Pattern>,
+        root: &str,
+        folder: &str,
+    ) -> Self {
         let mut matcher = Self::default();
         for pattern in patterns {
             let globs = if pattern.subtracts { &mut matcher.subtracting } else { &mut matcher.adding };
             let folder = if pattern.is_anchored { root } else { folder };
-            globs.extend(pattern.alternatives.iter().map(|segments| Glob::new(tree, folder, segments, pattern.text.ends_with('/'))));
+            globs.extend(
+                pattern
+                    .alternatives
+                    .iter()
+                    .map(|segments| Glob::new(tree, folder, segments, pattern.text.ends_with('/'))),
+            );
         }
         matcher
     }

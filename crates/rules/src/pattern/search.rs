@@ -16,7 +16,13 @@ pub struct Match {
 impl Matcher {
     /// Whether a pattern names anything at all, even a file that is left out.
     pub fn names_anything(&self, tree: &SourceTree, only_folders: bool) -> bool {
-        let mut stop_if_wanted = |found: Match| if only_folders && !matches!(found.node, Node::Dir(_)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let mut stop_if_wanted = |found: Match| {
+            if only_folders && !matches!(found.node, Node::Dir(_)) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
         self.adding.iter().any(|glob| glob.search(tree, &mut stop_if_wanted).is_break())
     }
 

@@ -23,7 +23,9 @@ impl CallPattern {
         let text = written.trim_end_matches("()");
         let names: Vec<_> = text.trim_start_matches("node:").split('.').collect();
         if text.trim_matches(['*', '.']).is_empty() || names.contains(&"") || text.contains([' ', '(', ')', '!', '{']) {
-            return Err(origin.error(format!("`{written}` is not the name of a function")).help("write, for example, `fetch`, `console.*` or `os.getenv`"));
+            return Err(origin
+                .error(format!("`{written}` is not the name of a function"))
+                .help("write, for example, `fetch`, `console.*` or `os.getenv`"));
         }
         let is_global = GLOBALS.split_whitespace().any(|global| global == names[0]);
         Ok(Self { text: text.to_owned(), segments: names.into_iter().map(Segment::new).collect(), is_global })
@@ -42,8 +44,12 @@ impl CallPattern {
             Callee::Local(_) => Vec::new(),
             Callee::Imported(module, names) => {
                 let names = names.strip_prefix(&["default".to_owned()]).unwrap_or(names);
-                let module = module.trim_start_matches("node:").split('.').filter(|name| !name.is_empty()).map(String::from);
-                [module.chain(names.to_vec()).collect()].into_iter().chain((!self.is_global).then(|| names.to_vec())).collect()
+                let module =
+                    module.trim_start_matches("node:").split('.').filter(|name| !name.is_empty()).map(String::from);
+                [module.chain(names.to_vec()).collect()]
+                    .into_iter()
+                    .chain((!self.is_global).then(|| names.to_vec()))
+                    .collect()
             }
         };
         spellings.into_iter().find(|names| fits(&self.segments, names)).map(|names| names.join("."))
@@ -63,8 +69,12 @@ impl CallPattern {
 
 /// A `*` that is a whole segment at either end stands for one name or more.
 fn fits(segments: &[Segment], names: &[String]) -> bool {
-    let is_star = |segment: Option<&Segment>| segment.is_some_and(|segment| *segment == Segment::new("*") || *segment == Segment::Deep);
+    let is_star = |segment: Option<&Segment>| {
+        segment.is_some_and(|segment| *segment == Segment::new("*") || *segment == Segment::Deep)
+    };
     let Some(spare) = names.len().checked_sub(segments.len()) else { return false };
     let fits_at = |start: usize| segments.iter().zip(&names[start..]).all(|(segment, name)| segment.matches(name));
-    (0..=spare).any(|start| (start == 0 || is_star(segments.first())) && (start == spare || is_star(segments.last())) && fits_at(start))
+    (0..=spare).any(|start| {
+        (start == 0 || is_star(segments.first())) && (start == spare || is_star(segments.last())) && fits_at(start)
+    })
 }

@@ -29,10 +29,18 @@ impl Table {
         if let [only] = paths.adding().collect::<Vec<_>>()[..]
             && !only.text.trim_end_matches("**").contains(['*', '{'])
         {
-            let help = format!("list the others, or write `{}/*` for each entry in it", only.text.trim_end_matches(['*', '/']));
+            let help = format!(
+                "list the others, or write `{}/*` for each entry in it",
+                only.text.trim_end_matches(['*', '/'])
+            );
             return Err(only.origin.error("this names one unit, which has no other to be independent of").help(help));
         }
-        self.import_rule(file, origin, Kind::Independent, Independent { paths, indirect: self.indirect.unwrap_or(true) })
+        self.import_rule(
+            file,
+            origin,
+            Kind::Independent,
+            Independent { paths, indirect: self.indirect.unwrap_or(true) },
+        )
     }
 }
 
@@ -48,7 +56,8 @@ impl Body for Independent {
     fn bind<'a>(&'a self, instance: &Instance) -> Box<dyn Judge + 'a> {
         let paths = instance.bind(&self.paths);
         let mut units: Vec<_> = paths.matches(instance.tree()).into_iter().map(|found| found.path).collect();
-        let zones = units.iter().enumerate().map(|(zone, unit)| (crate::debt::stem_of(unit).to_owned(), zone)).collect();
+        let zones =
+            units.iter().enumerate().map(|(zone, unit)| (crate::debt::stem_of(unit).to_owned(), zone)).collect();
         units.push("a unit that does not exist yet".to_owned());
         Box::new(Bound { indirect: self.indirect, paths, units, zones })
     }
@@ -77,14 +86,19 @@ impl Judge for Bound {
     }
 
     fn explain(&self, _: &Instance, path: &str) -> Vec<String> {
-        Vec::from_iter(self.paths.unit(path).map(|unit| format!("is in {unit}, and may not import the others of {}", self.paths.shown().join(", "))))
+        Vec::from_iter(
+            self.paths.unit(path).map(|unit| {
+                format!("is in {unit}, and may not import the others of {}", self.paths.shown().join(", "))
+            }),
+        )
     }
 
     fn trials(&self, instance: &Instance) -> Vec<Trial> {
         let files = verify::samples_of_each_unit(instance, &self.paths);
         let trial = |own: &Vec<String>| {
             let unit = self.paths.unit(&own[0]);
-            let others: Vec<_> = files.iter().flatten().filter(|other| self.paths.unit(other) != unit).take(8).cloned().collect();
+            let others: Vec<_> =
+                files.iter().flatten().filter(|other| self.paths.unit(other) != unit).take(8).cloned().collect();
             Trial::of_imports(format!("an import from {} of another unit", unit.unwrap_or_default()), own, &others)
         };
         files.iter().map(trial).collect()
@@ -93,7 +107,9 @@ impl Judge for Bound {
 
 impl Boundaries for Bound {
     fn zone(&self, path: &str) -> Option<Zone> {
-        self.paths.unit(path).map(|unit| self.zones.get(crate::debt::stem_of(unit)).copied().unwrap_or(self.units.len() - 1))
+        self.paths
+            .unit(path)
+            .map(|unit| self.zones.get(crate::debt::stem_of(unit)).copied().unwrap_or(self.units.len() - 1))
     }
 
     fn importers(&self, of: Option<&[Zone]>) -> Vec<&Matcher> {
@@ -117,10 +133,15 @@ impl Boundaries for Bound {
     }
 
     fn word(&self, breach: &Breach) -> Wording {
-        let (from, to) = (self.paths.unit(breach.path).unwrap_or_default(), self.paths.unit(breach.target).unwrap_or_default());
+        let (from, to) =
+            (self.paths.unit(breach.path).unwrap_or_default(), self.paths.unit(breach.target).unwrap_or_default());
         Wording {
             message: format!("`{from}` {} `{to}`, and the two must be independent", breach.verb()),
-            repair: format!("Move {} to a module outside both, or have the code that uses both pass {} in.", breach.names_or_part(), breach.pronoun()),
+            repair: format!(
+                "Move {} to a module outside both, or have the code that uses both pass {} in.",
+                breach.names_or_part(),
+                breach.pronoun()
+            ),
             from_layer: from.to_owned(),
             to_layer: to.to_owned(),
             order: None,

@@ -4,14 +4,14 @@ pub mod acyclic;
 pub mod allow;
 mod call_pattern;
 mod exemption;
+pub mod forbid;
 pub mod independent;
+pub mod layers;
 pub mod layout;
 pub mod private;
 pub mod syntax;
-pub mod together;
-pub mod forbid;
-pub mod layers;
 mod template;
+pub mod together;
 
 use layerlint_graph::{Edge, FileId, Graph};
 
@@ -50,6 +50,11 @@ pub trait Body: Send + Sync {
 
     /// Ties the patterns to the folder of one instance.
     fn bind<'a>(&'a self, instance: &Instance) -> Box<dyn Judge + 'a>;
+
+    /// The layers that it declares, top first.
+    fn layers(&self) -> &[layers::Layer] {
+        &[]
+    }
 }
 
 /// A rule in one folder.
@@ -195,7 +200,8 @@ impl Common<'_> {
             severity: self.severity,
             optional: self.optional,
             within: self.within.as_ref().map(|within| file.required_patterns(within)).transpose()?.unwrap_or_default(),
-            skip: None, also_skips: None,
+            skip: None,
+            also_skips: None,
             except: Vec::new(),
             body,
         })

@@ -53,13 +53,27 @@ impl Table {
         if self.calls.items.is_empty() && self.query.is_none() {
             return Err(origin.error("this rule forbids nothing").help("give it `calls`, `query` or both"));
         }
-        let calls = self.calls.items.iter().map(|call| CallPattern::new(&call.value, &file.origin(&call.range))).collect::<Result<_, _>>()?;
+        let calls = self
+            .calls
+            .items
+            .iter()
+            .map(|call| CallPattern::new(&call.value, &file.origin(&call.range)))
+            .collect::<Result<_, _>>()?;
         let compile_query = |query: &Placed<String>| {
-            UserQuery::new(&query.value, self.language != Some(Family::Typescript), self.language != Some(Family::Python))
-                .map_err(|error| file.origin_in_string(query, error.offset).error(error.message))
+            UserQuery::new(
+                &query.value,
+                self.language != Some(Family::Typescript),
+                self.language != Some(Family::Python),
+            )
+            .map_err(|error| file.origin_in_string(query, error.offset).error(error.message))
         };
         let query = self.query.as_ref().map(compile_query).transpose()?;
-        self.rule(file, origin, Kind::Syntax, Syntax { files: file.required_patterns(&self.files)?, calls, query, language: self.language })
+        self.rule(
+            file,
+            origin,
+            Kind::Syntax,
+            Syntax { files: file.required_patterns(&self.files)?, calls, query, language: self.language },
+        )
     }
 }
 
@@ -67,11 +81,17 @@ impl Syntax {
     fn demands(&self) -> String {
         let calls: Vec<_> = self.calls.iter().map(|call| call.text.as_str()).collect();
         let calls = (!calls.is_empty()).then(|| format!("may not call {}", calls.join(", ")));
-        calls.into_iter().chain(self.query.iter().map(|_| "may not hold the code that the rule's query matches".to_owned())).collect::<Vec<_>>().join(" and ")
+        calls
+            .into_iter()
+            .chain(self.query.iter().map(|_| "may not hold the code that the rule's query matches".to_owned()))
+            .collect::<Vec<_>>()
+            .join(" and ")
     }
 
     fn speaks(&self, path: &str) -> bool {
-        Language::of(path).is_some_and(|language| self.language.is_none_or(|family| (family == Family::Python) == (language == Language::Python)))
+        Language::of(path).is_some_and(|language| {
+            self.language.is_none_or(|family| (family == Family::Python) == (language == Language::Python))
+        })
     }
 }
 
@@ -105,7 +125,10 @@ impl Bound<'_> {
         if !possible.is_empty() {
             let outline = Outline::new(language, text.to_owned())?;
             for call in &outline.calls {
-                let name = outline.callees(call).iter().find_map(|callee| possible.iter().find_map(|pattern| pattern.name_of(callee)));
+                let name = outline
+                    .callees(call)
+                    .iter()
+                    .find_map(|callee| possible.iter().find_map(|pattern| pattern.name_of(callee)));
                 hits.extend(name.map(|name| (call.range.clone(), Some(name))));
             }
         }
@@ -128,7 +151,11 @@ impl Bound<'_> {
             let (span, subject) = (spans.of(range), called.as_deref().unwrap_or_default());
             // A comment deep inside a long match is about something else.
             let first_line = crate::Span { start: span.start, end: span.start };
-            if run.excuse(file, first_line, "", &instance.rule.name).inspect(|&index| run.use_excuse(file, index, &instance.rule.name)).is_some() {
+            if run
+                .excuse(file, first_line, "", &instance.rule.name)
+                .inspect(|&index| run.use_excuse(file, index, &instance.rule.name))
+                .is_some()
+            {
                 continue;
             }
             // Numbered, so that one more call in a file with old ones is new.
@@ -136,12 +163,30 @@ impl Bound<'_> {
             *repeat += 1;
             let identity = instance.entry(EntryKind::File, path, "", format!("{subject} #{repeat}").trim_start());
             let (message, advice) = match (&called, instance.rule.fix.is_some()) {
-                (Some(name), false) => (format!("`{name}` may not be called here"), format!("Remove the call of `{name}`, or move it to a module where it is allowed and pass in the result.")),
+                (Some(name), false) => (
+                    format!("`{name}` may not be called here"),
+                    format!(
+                        "Remove the call of `{name}`, or move it to a module where it is allowed and pass in the result."
+                    ),
+                ),
                 (Some(name), true) => (format!("`{name}` may not be called here"), String::new()),
-                (None, has_fix) => (format!("`{code}` is not allowed here"), if has_fix { String::new() } else { format!("Rewrite `{code}` so that the rule's query does not match it.") }),
+                (None, has_fix) => (
+                    format!("`{code}` is not allowed here"),
+                    if has_fix {
+                        String::new()
+                    } else {
+                        format!("Rewrite `{code}` so that the rule's query does not match it.")
+                    },
+                ),
             };
             let shown = called.as_deref().unwrap_or(code);
-            let finding = instance.finding(identity, span, message, &Fill { file: path, target: shown, names: shown, ..Fill::default() }, &advice);
+            let finding = instance.finding(
+                identity,
+                span,
+                message,
+                &Fill { file: path, target: shown, names: shown, ..Fill::default() },
+                &advice,
+            );
             run.report(Finding { target: called, ..finding });
         }
     }
@@ -164,10 +209,16 @@ impl Judge for Bound<'_> {
     fn trials(&self, instance: &Instance) -> Vec<Trial> {
         let files = verify::samples(instance, &self.files, |path| self.rule.speaks(path));
         let trial = |call: &CallPattern| {
-            let plant = |path: &String| Plant::appending(path.clone(), &call.example(Language::of(path) == Some(Language::Python)));
+            let plant = |path: &String| {
+                Plant::appending(path.clone(), &call.example(Language::of(path) == Some(Language::Python)))
+            };
             Trial::new(format!("a call of `{}`", call.text), files.iter().map(plant).collect())
         };
-        let query = self.rule.query.iter().map(|_| Trial::impossible("a match of the query", "no code can be made up from a raw query"));
+        let query = self
+            .rule
+            .query
+            .iter()
+            .map(|_| Trial::impossible("a match of the query", "no code can be made up from a raw query"));
         self.rule.calls.iter().map(trial).chain(query).collect()
     }
 }

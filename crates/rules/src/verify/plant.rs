@@ -56,7 +56,8 @@ impl Plant {
     }
 
     fn importing(importer: &str, target: &str) -> Option<Self> {
-        let relative = path::relative(path::split(importer).0, if is_python(target) { module_of(target) } else { target });
+        let relative =
+            path::relative(path::split(importer).0, if is_python(target) { module_of(target) } else { target });
         let code = match (is_python(importer), is_python(target)) {
             (false, false) => format!("import {{ {PROBE} }} from {:?};", format!("./{relative}")),
             (true, true) => {
@@ -65,7 +66,8 @@ impl Plant {
                 let dotted = ".".repeat(1 + (relative.len() - below.len()) / 3) + &below.replace('/', ".");
                 let names: Vec<_> = module_of(target).split('/').collect();
                 let spellings = std::iter::once(dotted).chain((0..names.len()).map(|start| names[start..].join(".")));
-                let is_valid = |module: &String| module.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
+                let is_valid =
+                    |module: &String| module.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
                 spellings.filter(is_valid).map(|module| format!("from {module} import {PROBE}_name\n")).collect()
             }
             _ => return None,
@@ -92,7 +94,8 @@ impl Trial {
     pub fn of_imports(label: String, importers: &[String], targets: &[String]) -> Self {
         let pairs = importers.iter().flat_map(|importer| targets.iter().map(move |target| (importer, target)));
         let plants: Vec<_> = pairs.filter_map(|(importer, target)| Plant::importing(importer, target)).collect();
-        let obstacle = (plants.is_empty() && !importers.is_empty() && !targets.is_empty()).then_some("the two sides have no language in common");
+        let obstacle = (plants.is_empty() && !importers.is_empty() && !targets.is_empty())
+            .then_some("the two sides have no language in common");
         Self { label, plants, obstacle }
     }
 
@@ -101,12 +104,22 @@ impl Trial {
             let module = match (package, is_python(importer)) {
                 ("std:*", _) => "os".to_owned(),
                 (_, true) if package.contains(['/', '@']) || package.starts_with("node:") => return None,
-                (_, is_python) => package.trim_start_matches("std:").replace('*', PROBE).replace('-', if is_python { "_" } else { "-" }),
+                (_, is_python) => package
+                    .trim_start_matches("std:")
+                    .replace('*', PROBE)
+                    .replace('-', if is_python { "_" } else { "-" }),
             };
-            Some(Plant::appending(importer.clone(), &if is_python(importer) { format!("import {module}") } else { format!("import {module:?};") }))
+            Some(Plant::appending(
+                importer.clone(),
+                &if is_python(importer) { format!("import {module}") } else { format!("import {module:?};") },
+            ))
         };
         let plants: Vec<_> = importers.iter().filter_map(plant).collect();
-        Self { obstacle: (plants.is_empty() && !importers.is_empty()).then_some("Python cannot import it"), label, plants }
+        Self {
+            obstacle: (plants.is_empty() && !importers.is_empty()).then_some("Python cannot import it"),
+            label,
+            plants,
+        }
     }
 
     pub fn of_cycles(pairs: impl Iterator<Item = (String, String)>) -> Self {
@@ -127,10 +140,16 @@ pub fn samples(instance: &Instance, matcher: &Matcher, is_wanted: impl Fn(&str) 
 
 /// The same for the first few units of the patterns, with made-up units if there are not two.
 pub fn samples_of_each_unit(instance: &Instance, matcher: &Matcher) -> Vec<Vec<String>> {
-    let of_unit = |unit: String| Some(samples_at(instance, &[unit], |path| matcher.unit(path).is_some())).filter(|files| !files.is_empty());
-    let mut units: Vec<_> = matcher.matches(instance.tree()).into_iter().filter_map(|found| of_unit(found.path)).take(20).collect();
+    let of_unit = |unit: String| {
+        Some(samples_at(instance, &[unit], |path| matcher.unit(path).is_some())).filter(|files| !files.is_empty())
+    };
+    let mut units: Vec<_> =
+        matcher.matches(instance.tree()).into_iter().filter_map(|found| of_unit(found.path)).take(20).collect();
     let missing = 2usize.saturating_sub(units.len());
-    let made_up = [PROBE.to_owned(), format!("{PROBE}_2")].into_iter().flat_map(|name| matcher.examples(&name)).filter(|unit| unit.contains(PROBE));
+    let made_up = [PROBE.to_owned(), format!("{PROBE}_2")]
+        .into_iter()
+        .flat_map(|name| matcher.examples(&name))
+        .filter(|unit| unit.contains(PROBE));
     units.extend(made_up.filter_map(of_unit).take(missing));
     units
 }
@@ -138,7 +157,10 @@ pub fn samples_of_each_unit(instance: &Instance, matcher: &Matcher) -> Vec<Vec<S
 /// Made-up files at the top of the rule's folder and of the root, where few patterns reach.
 pub fn outsiders(instance: &Instance) -> Vec<String> {
     let folders = [&instance.folder, &instance.config.root];
-    folders.into_iter().flat_map(|folder| ["py", "ts"].map(|extension| path::join(folder, &format!("{PROBE}_outside.{extension}")))).collect()
+    folders
+        .into_iter()
+        .flat_map(|folder| ["py", "ts"].map(|extension| path::join(folder, &format!("{PROBE}_outside.{extension}"))))
+        .collect()
 }
 
 fn samples_at(instance: &Instance, places: &[String], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
@@ -152,20 +174,30 @@ fn samples_at(instance: &Instance, places: &[String], is_wanted: impl Fn(&str) -
         }
     }
     let speaks_python = |wanted| real.is_empty() || real.iter().any(|&file| is_python(tree.path(file)) == wanted);
-    let extensions: Vec<_> = [(true, "py"), (false, "ts")].into_iter().filter(|(is_python, _)| speaks_python(*is_python)).map(|(_, extension)| extension).collect();
+    let extensions: Vec<_> = [(true, "py"), (false, "ts")]
+        .into_iter()
+        .filter(|(is_python, _)| speaks_python(*is_python))
+        .map(|(_, extension)| extension)
+        .collect();
     real.retain(|&file| is_wanted(tree.path(file)));
     real.sort_by_key(|&file| !instance.reads(file));
-    let of_language = |wanted| real.iter().map(|&file| tree.path(file)).filter(move |path| is_python(path) == wanted).take(MOST_SAMPLES);
+    let of_language = |wanted| {
+        real.iter().map(|&file| tree.path(file)).filter(move |path| is_python(path) == wanted).take(MOST_SAMPLES)
+    };
     let mut samples: Vec<_> = of_language(true).chain(of_language(false)).map(String::from).collect();
 
     // A new folder beside `db.py` would not be the layer that `db` names.
-    let is_taken = |place: &str| real.iter().any(|&file| stem_of(tree.path(file)) == place) || matches!(tree.lookup(SourceTree::ROOT, place), Some(Node::Asset));
+    let is_taken = |place: &str| {
+        real.iter().any(|&file| stem_of(tree.path(file)) == place)
+            || matches!(tree.lookup(SourceTree::ROOT, place), Some(Node::Asset))
+    };
     for place in places.iter().filter(|place| !is_taken(place)).take(MOST_SAMPLES) {
         let made_up: Vec<_> = match Language::of(place) {
             Some(_) => vec![place.clone()],
             None => extensions.iter().map(|extension| path::join(place, &format!("{PROBE}.{extension}"))).collect(),
         };
-        samples.extend(made_up.into_iter().filter(|path| is_wanted(path) && !samples.contains(path)).collect::<Vec<_>>());
+        samples
+            .extend(made_up.into_iter().filter(|path| is_wanted(path) && !samples.contains(path)).collect::<Vec<_>>());
     }
     samples
 }

@@ -27,11 +27,17 @@ pub fn dotted<'tree>(mut node: Node<'tree>, text: &str) -> (Option<Node<'tree>>,
         let inner = match node.kind() {
             "identifier" | "this" | "call_expression" => break Some(node),
             "attribute" | "member_expression" | "subscript_expression" => {
-                let member = field(["attribute", "property"]).or(node.child_by_field_name("index").filter(|index| index.kind() == "string"));
-                members.push(member.map_or("", |member| text[member.byte_range()].trim_matches(['"', '\''])).to_owned());
+                let member = field(["attribute", "property"])
+                    .or(node.child_by_field_name("index").filter(|index| index.kind() == "string"));
+                members
+                    .push(member.map_or("", |member| text[member.byte_range()].trim_matches(['"', '\''])).to_owned());
                 node.child_by_field_name("object")
             }
-            "parenthesized_expression" | "non_null_expression" | "as_expression" | "satisfies_expression" | "await_expression" => node.named_child(0),
+            "parenthesized_expression"
+            | "non_null_expression"
+            | "as_expression"
+            | "satisfies_expression"
+            | "await_expression" => node.named_child(0),
             _ => None,
         };
         match inner {
@@ -66,7 +72,10 @@ impl Outline {
         }
         let Some(used) = self.uses_in(&(root..root + 1)).first() else { return vec![Callee::Local(members)] };
         let name = self.text[used.range.clone()].to_owned();
-        if name == "require" && used.binding.is_none() && let Some(specifier) = rest.split(['"', '\'']).nth(1).filter(|_| !members.is_empty()) {
+        if name == "require"
+            && used.binding.is_none()
+            && let Some(specifier) = rest.split(['"', '\'']).nth(1).filter(|_| !members.is_empty())
+        {
             return vec![Callee::Imported(specifier.to_owned(), members)];
         }
         // In `make().save()`, the use is `make` but the receiver is its result.
@@ -78,13 +87,20 @@ impl Outline {
             let path = after(&[name]);
             let starred = self.wildcards.iter().filter(|_| self.language == Language::Python);
             let starred = starred.map(|module| Callee::Imported(module.specifier.clone(), path.clone()));
-            return starred.chain(is_global_object.then(|| Callee::Global(members.clone()))).chain([Callee::Global(path.clone())]).collect();
+            return starred
+                .chain(is_global_object.then(|| Callee::Global(members.clone())))
+                .chain([Callee::Global(path.clone())])
+                .collect();
         };
         let bindings: Vec<_> = if first.is_top_level { self.top_level(&name).collect() } else { vec![first] };
         let callees = bindings.into_iter().flat_map(|binding| match &binding.value {
-            Value::Imported(module) if module.specifier == "builtins" => vec![Callee::Global(after(module.name.as_slice()))],
+            Value::Imported(module) if module.specifier == "builtins" => {
+                vec![Callee::Global(after(module.name.as_slice()))]
+            }
             // `import a.b` binds `a`, and the use spells out the rest.
-            Value::Imported(module) if module.name.is_none() && module.item == module.specifier_range => vec![Callee::Imported(name.clone(), members.clone())],
+            Value::Imported(module) if module.name.is_none() && module.item == module.specifier_range => {
+                vec![Callee::Imported(name.clone(), members.clone())]
+            }
             Value::Imported(module) => vec![Callee::Imported(module.specifier.clone(), after(module.name.as_slice()))],
             Value::Alias(root, path) if depth < MOST_ALIASES && std::ptr::eq(binding, first) => {
                 self.resolve(*root, after(path), depth + 1)

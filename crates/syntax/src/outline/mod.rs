@@ -80,6 +80,13 @@ pub struct Call {
     members: Vec<String>,
 }
 
+impl Call {
+    /// Whether the callee starts with this name.
+    pub fn is_of(&self, used: &Use) -> bool {
+        self.root == Some(used.range.start)
+    }
+}
+
 /// A name that a script offers. Python modules offer all their top-level bindings.
 pub struct Export {
     pub name: String,
@@ -150,7 +157,8 @@ impl Outline {
         let (bytes, mut at) = (self.text.as_bytes(), used.range.end);
         std::iter::from_fn(move || {
             let dot = skip_while(bytes, at, |byte| byte.is_ascii_whitespace() || byte == b'?');
-            let start = (bytes.get(dot) == Some(&b'.')).then(|| skip_while(bytes, dot + 1, |byte| byte.is_ascii_whitespace()))?;
+            let start = (bytes.get(dot) == Some(&b'.'))
+                .then(|| skip_while(bytes, dot + 1, |byte| byte.is_ascii_whitespace()))?;
             at = skip_while(bytes, start, is_word);
             (at > start).then(|| &self.text[start..at])
         })
@@ -158,10 +166,12 @@ impl Outline {
 
     /// The named function whose body holds the use, so that it runs only when that is called.
     pub fn function_around(&self, used: &Use) -> Option<Function<'_>> {
-        let around: Vec<_> = std::iter::successors(Some(used.scope), |&scope| (scope != 0).then(|| self.scopes[scope].parent)).collect();
+        let around: Vec<_> =
+            std::iter::successors(Some(used.scope), |&scope| (scope != 0).then(|| self.scopes[scope].parent)).collect();
         let outermost = around.iter().rposition(|&scope| self.scopes[scope].kind == ScopeKind::Function)?;
         let function = &self.scopes[around[outermost]];
-        let class = around[outermost..].iter().map(|&scope| &self.scopes[scope]).find(|scope| scope.kind == ScopeKind::Class);
+        let class =
+            around[outermost..].iter().map(|&scope| &self.scopes[scope]).find(|scope| scope.kind == ScopeKind::Class);
         let name = function.name.as_deref().filter(|_| used.range.start >= function.body_start)?;
         Some(Function { class: class.and_then(|class| class.name.as_deref()), name, at: function.range.start })
     }

@@ -49,11 +49,14 @@ pub fn shortest_cycle(graph: &Successors, is_wanted: impl Fn(usize, usize) -> bo
             break;
         }
         let mut queue = VecDeque::from([(start, 1)]);
-        'search: while let Some((node, length)) = queue.pop_front().filter(|(_, length)| best.as_ref().is_none_or(|cycle| *length < cycle.len())) {
+        'search: while let Some((node, length)) =
+            queue.pop_front().filter(|(_, length)| best.as_ref().is_none_or(|cycle| *length < cycle.len()))
+        {
             for &next in graph[node].iter().filter(|&&next| node != start || is_wanted(start, next)) {
                 budget = budget.saturating_sub(1);
                 if next == start {
-                    let mut cycle: Vec<_> = std::iter::successors(Some(node), |&node| (node != start).then(|| came_from[node].1)).collect();
+                    let mut cycle: Vec<_> =
+                        std::iter::successors(Some(node), |&node| (node != start).then(|| came_from[node].1)).collect();
                     cycle.reverse();
                     best = Some(cycle);
                     break 'search;

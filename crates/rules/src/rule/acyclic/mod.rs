@@ -95,16 +95,24 @@ impl Judge for Bound {
     }
 
     fn explain(&self, _: &Instance, path: &str) -> Vec<String> {
-        Vec::from_iter(self.paths.covers(path).then(|| format!("may not close an import cycle between {}", self.between.noun())))
+        Vec::from_iter(
+            self.paths.covers(path).then(|| format!("may not close an import cycle between {}", self.between.noun())),
+        )
     }
 
     fn trials(&self, instance: &Instance) -> Vec<Trial> {
         let samples = verify::samples(instance, &self.paths, |_| true);
         let beside = |sample: &String, side: &str| {
             let (folder, name) = path::split(sample);
-            path::join(folder, &format!("{0}_{side}/{0}.{1}", verify::PROBE, name.rsplit('.').next().unwrap_or_default()))
+            path::join(
+                folder,
+                &format!("{0}_{side}/{0}.{1}", verify::PROBE, name.rsplit('.').next().unwrap_or_default()),
+            )
         };
-        let made_up = samples.iter().map(|sample| (beside(sample, "a"), beside(sample, "b"))).filter(|(a, b)| self.paths.covers(a) && self.paths.covers(b));
+        let made_up = samples
+            .iter()
+            .map(|sample| (beside(sample, "a"), beside(sample, "b")))
+            .filter(|(a, b)| self.paths.covers(a) && self.paths.covers(b));
         let existing = samples.windows(2).map(|pair| (pair[0].clone(), pair[1].clone()));
         vec![Trial::of_cycles(made_up.chain(existing))]
     }

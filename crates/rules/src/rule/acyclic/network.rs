@@ -40,7 +40,11 @@ impl<'a> Network<'a> {
             for file in std::mem::take(&mut frontier) {
                 for edge in graph.edges(file) {
                     let Target::File(target) = edge.target else { continue };
-                    let is_new_member = || (paths.covers(tree.path(target)) && instance.reads(target)).then(|| frontier.push(target)).is_some();
+                    let is_new_member = || {
+                        (paths.covers(tree.path(target)) && instance.reads(target))
+                            .then(|| frontier.push(target))
+                            .is_some()
+                    };
                     if !*is_member.entry(target).or_insert_with(is_new_member) || instance.skips(file, edge) {
                         continue;
                     }
@@ -65,9 +69,11 @@ impl<'a> Network<'a> {
         }
         let shared = file.bytes().zip(target.bytes()).take_while(|(a, b)| a == b).count();
         let parent = file.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
-        let ends = [file, target].map(|path| &path[..path[parent..].find('/').map_or(path.len(), |slash| parent + slash)]);
+        let ends =
+            [file, target].map(|path| &path[..path[parent..].find('/').map_or(path.len(), |slash| parent + slash)]);
         // A folder's own `__init__.py` or `index.ts` is the parent, not a sibling.
-        let is_parent = |end: &&str| Language::split(&end[parent..]).is_some_and(|(stem, _)| matches!(stem, "__init__" | "index"));
+        let is_parent =
+            |end: &&str| Language::split(&end[parent..]).is_some_and(|(stem, _)| matches!(stem, "__init__" | "index"));
         (!ends.iter().any(is_parent)).then_some(ends)
     }
 
@@ -76,10 +82,14 @@ impl<'a> Network<'a> {
         let mut graph = vec![Vec::new(); self.nodes.len()];
         self.links.iter().filter(|link| is_kept(link)).for_each(|link| graph[link.from].push(link.to));
         let mut components = cycles::components(&graph);
-        let folders = |members: &Vec<usize>| members.iter().filter(|&&node| Language::of(self.nodes[node]).is_none()).count();
+        let folders =
+            |members: &Vec<usize>| members.iter().filter(|&&node| Language::of(self.nodes[node]).is_none()).count();
         components.retain(|members| self.between != Between::Folders || folders(members) > 1);
         let mut home = vec![None; self.nodes.len()];
-        components.iter().enumerate().for_each(|(index, members)| members.iter().for_each(|&node| home[node] = Some(index)));
+        components
+            .iter()
+            .enumerate()
+            .for_each(|(index, members)| members.iter().for_each(|&node| home[node] = Some(index)));
         let mut tangles = vec![Vec::new(); components.len()];
         for link in self.links.iter().filter(|link| is_kept(link) && home[link.from] == home[link.to]) {
             home[link.from].inspect(|&index| tangles[index].push(*link));
@@ -111,7 +121,10 @@ impl<'a> Network<'a> {
         links.sort_by_key(|link| (link.from, link.to));
         let arrows: Vec<&[Link]> = links.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)).collect();
         let name = |node: usize| self.nodes[members[node]];
-        let entries: Vec<_> = arrows.iter().map(|arrow| instance.entry(EntryKind::Cycle, name(arrow[0].from), name(arrow[0].to), "")).collect();
+        let entries: Vec<_> = arrows
+            .iter()
+            .map(|arrow| instance.entry(EntryKind::Cycle, name(arrow[0].from), name(arrow[0].to), ""))
+            .collect();
         let index_of = |from, to| arrows.partition_point(|arrow| (arrow[0].from, arrow[0].to) < (from, to));
         let is_known = entries.iter().all(|entry| run.knows(entry));
         let is_wanted = |arrow: usize| is_known || !run.knows(&entries[arrow]);
@@ -119,8 +132,10 @@ impl<'a> Network<'a> {
         let mut graph = vec![Vec::new(); members.len()];
         arrows.iter().for_each(|arrow| graph[arrow[0].from].push(arrow[0].to));
         let Some(cycle) = cycles::shortest_cycle(&graph, |from, to| is_wanted(index_of(from, to))) else { return };
-        let mut route: Vec<_> = (0..cycle.len()).map(|step| index_of(cycle[step], cycle[(step + 1) % cycle.len()])).collect();
-        let cheapest = (0..route.len()).filter(|&step| is_wanted(route[step])).min_by_key(|&step| self.cost(arrows[route[step]]));
+        let mut route: Vec<_> =
+            (0..cycle.len()).map(|step| index_of(cycle[step], cycle[(step + 1) % cycle.len()])).collect();
+        let cheapest =
+            (0..route.len()).filter(|&step| is_wanted(route[step])).min_by_key(|&step| self.cost(arrows[route[step]]));
         route.rotate_left(cheapest.unwrap_or(0));
 
         let names: Vec<_> = route.iter().chain(&route[..1]).map(|&arrow| name(arrows[arrow][0].from)).collect();
@@ -132,7 +147,8 @@ impl<'a> Network<'a> {
     /// How much has to move to do without these imports: the names that they take.
     fn cost(&self, links: &[Link]) -> usize {
         let graph = self.instance.graph();
-        let cost = |link: &Link| match (graph.import(link.file, link.edge).kind, &graph.names(link.file, link.edge)[..]) {
+        let cost = |link: &Link| match (graph.import(link.file, link.edge).kind, &graph.names(link.file, link.edge)[..])
+        {
             (ImportKind::Type, _) => 1,
             (_, [] | ["*"]) => 8,
             (_, _) if link.edge.submodule.is_some() => 8,
@@ -143,20 +159,38 @@ impl<'a> Network<'a> {
 
     fn finding(&self, route: &[(&[Link<'a>], &crate::Entry)], names: &[&str], members: usize) -> Finding {
         let (instance, graph) = (self.instance, self.instance.graph());
-        let first = |links: &[Link<'a>]| *links.iter().min_by_key(|link| (graph.tree.path(link.file), link.edge.import)).expect("an arrow has a link");
-        let hop = |link: Link| Hop { path: graph.tree.path(link.file).to_owned(), line: graph.import(link.file, link.edge).span.start.line };
+        let first = |links: &[Link<'a>]| {
+            *links
+                .iter()
+                .min_by_key(|link| (graph.tree.path(link.file), link.edge.import))
+                .expect("an arrow has a link")
+        };
+        let hop = |link: Link| Hop {
+            path: graph.tree.path(link.file).to_owned(),
+            line: graph.import(link.file, link.edge).span.start.line,
+        };
         let ((to_cut, identity), last) = (route[0], first(route[route.len() - 1].0));
         let cut = Breach::direct(instance, first(to_cut).file, first(to_cut).edge, false);
 
-        let short = |name: &&str| if self.between == Between::Files { path::split(name).1.to_owned() } else { (*name).to_owned() };
+        let short = |name: &&str| {
+            if self.between == Between::Files { path::split(name).1.to_owned() } else { (*name).to_owned() }
+        };
         let mut shown: Vec<_> = names.iter().map(short).collect();
         if shown.len() > 8 {
             shown.splice(4..shown.len() - 3, ["…".to_owned()]);
         }
         let noun = self.between.noun();
-        let others = if members > route.len() { format!(", among {members} {noun} that all depend on each other") } else { String::new() };
+        let others = if members > route.len() {
+            format!(", among {members} {noun} that all depend on each other")
+        } else {
+            String::new()
+        };
         let message = format!("{} {noun} form a cycle: {}{others}", route.len(), shown.join(" -> "));
-        let more = if to_cut.len() > 1 { format!(" (and {} of `{}` in `{}`)", count(to_cut.len() - 1, "more import"), names[1], names[0]) } else { String::new() };
+        let more = if to_cut.len() > 1 {
+            format!(" (and {} of `{}` in `{}`)", count(to_cut.len() - 1, "more import"), names[1], names[0])
+        } else {
+            String::new()
+        };
         let advice = format!(
             "The cheapest import to cut is this one{more}. Move {} to `{}` or to a module that imports neither side, or pass {} in.",
             cut.names_or_part(),

@@ -25,7 +25,9 @@ impl Case {
 
     /// Scripts that have no capitals fit every case.
     fn fits(self, word: &str) -> bool {
-        let only = |separator: Option<char>| word.chars().all(|letter| letter.is_alphanumeric() || Some(letter) == separator || is_combining(letter));
+        let only = |separator: Option<char>| {
+            word.chars().all(|letter| letter.is_alphanumeric() || Some(letter) == separator || is_combining(letter))
+        };
         match self {
             Self::Snake => only(Some('_')) && !word.contains(char::is_uppercase),
             Self::Kebab => only(Some('-')) && !word.contains(char::is_uppercase),
@@ -56,7 +58,9 @@ pub fn corrected(cases: &[Case], name: &str) -> Option<String> {
     let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
     // Languages and routers give these prefixes a meaning.
     let word = stem.trim_start_matches(['_', '+', '$', '@']);
-    let is_spared = matches!(word, "" | "index") || stem.starts_with(['[', '(']) || (stem.starts_with("__") && stem.ends_with("__"));
+    let is_spared = matches!(word, "" | "index")
+        || stem.starts_with(['[', '('])
+        || (stem.starts_with("__") && stem.ends_with("__"));
     let first = cases.first().filter(|_| !is_spared && !cases.iter().any(|case| case.fits(word)))?;
     Some(format!("{}{}{extensions}", &stem[..stem.len() - word.len()], first.convert(word)))
 }

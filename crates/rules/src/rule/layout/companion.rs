@@ -18,8 +18,12 @@ pub struct Companion {
 impl Companion {
     pub fn new(text: &str, origin: &Origin) -> Result<Self, Error> {
         let marked = text.replace("{stem}", STEM).replace("{dir}", DIR);
-        if let Some(word) = marked.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).find(|word| !word.contains(',')) {
-            return Err(origin.error(format!("unknown placeholder `{{{word}}}`")).help("a companion may use `{stem}` and `{dir}`"));
+        if let Some(word) =
+            marked.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).find(|word| !word.contains(','))
+        {
+            return Err(origin
+                .error(format!("unknown placeholder `{{{word}}}`"))
+                .help("a companion may use `{stem}` and `{dir}`"));
         }
         if text.contains('*') || text.is_empty() {
             return Err(origin.error("a companion names one file").help("write, for example, `{stem}.test.{ts,tsx}`"));
@@ -34,7 +38,13 @@ impl Companion {
         let resolve = |template: &String| {
             // As a whole segment, `{dir}` is the way to the file's folder; within a name it is that folder's name.
             let is_placed = template.split('/').any(|segment| segment == DIR);
-            let start = if template.starts_with('/') { root } else if is_placed { base } else { folder };
+            let start = if template.starts_with('/') {
+                root
+            } else if is_placed {
+                base
+            } else {
+                folder
+            };
             let fill = |segment: &str| match segment {
                 DIR => path::below(base, folder).unwrap_or(folder).to_owned(),
                 _ => segment.replace(DIR, path::split(folder).1).replace(STEM, stem),
@@ -50,7 +60,9 @@ impl Companion {
             let glob = template.replace(STEM, "*").replace(DIR, "*");
             let mut segments = glob.rsplit('/').take_while(|segment| !matches!(*segment, "" | "." | "..")).peekable();
             // A name such as `{stem}.py` says nothing unless its folder is the template's too.
-            let is_telling = segments.peek().is_some_and(|name| name.trim_start_matches('*').rsplit_once('.').is_none_or(|(rest, _)| !rest.is_empty()));
+            let is_telling = segments.peek().is_some_and(|name| {
+                name.trim_start_matches('*').rsplit_once('.').is_none_or(|(rest, _)| !rest.is_empty())
+            });
             let needed = if is_telling { 1 } else { usize::MAX };
             segments.zip(file.rsplit('/')).take(needed).all(|(segment, name)| Segment::new(segment).matches(name))
         })

@@ -4,11 +4,11 @@ use layerlint_graph::{DirId, Node, SourceTree, path};
 use layerlint_syntax::Span;
 
 use super::{Bound, case};
+use crate::EntryKind;
 use crate::check::Instance;
 use crate::pattern::Matcher;
 use crate::rule::Fill;
 use crate::wording::{nearest, quoted_list};
-use crate::EntryKind;
 
 /// An entry in or below a folder of `in`.
 struct Item<'a> {
@@ -28,11 +28,22 @@ impl Item<'_> {
 impl Bound<'_> {
     pub(super) fn inspect(&self, instance: &Instance) {
         let (run, tree) = (instance.run, instance.tree());
-        let mut dirs = if run.is_whole() && !instance.rule.within.is_empty() { self.matching_dirs(instance) } else { run.selection.dirs.clone() };
+        let mut dirs = if run.is_whole() && !instance.rule.within.is_empty() {
+            self.matching_dirs(instance)
+        } else {
+            run.selection.dirs.clone()
+        };
         if !run.is_whole() {
-            dirs = dirs.into_iter().flat_map(|dir| tree.ancestors(dir)).collect::<rustc_hash::FxHashSet<_>>().into_iter().collect();
+            dirs = dirs
+                .into_iter()
+                .flat_map(|dir| tree.ancestors(dir))
+                .collect::<rustc_hash::FxHashSet<_>>()
+                .into_iter()
+                .collect();
         }
-        for dir in dirs.into_iter().filter(|&dir| self.folders.names(tree.dir_path(dir), false) && instance.counts_dir(dir)) {
+        for dir in
+            dirs.into_iter().filter(|&dir| self.folders.names(tree.dir_path(dir), false) && instance.counts_dir(dir))
+        {
             self.inspect_entries(instance, dir, "");
             if run.has_folder_in_scope(tree.dir_path(dir)) {
                 self.inspect_required(instance, dir);
@@ -42,8 +53,13 @@ impl Bound<'_> {
 
     pub(super) fn matching_dirs(&self, instance: &Instance) -> Vec<DirId> {
         let tree = instance.tree();
-        let outermost = self.folders.outermost(tree).into_iter().filter_map(|found| if let Node::Dir(dir) = found.node { Some(dir) } else { None });
-        let dirs = outermost.flat_map(|dir| tree.walk(dir, &|dir| self.folders.may_name_at_or_below(tree.dir_path(dir))).dirs);
+        let outermost = self
+            .folders
+            .outermost(tree)
+            .into_iter()
+            .filter_map(|found| if let Node::Dir(dir) = found.node { Some(dir) } else { None });
+        let dirs =
+            outermost.flat_map(|dir| tree.walk(dir, &|dir| self.folders.may_name_at_or_below(tree.dir_path(dir))).dirs);
         dirs.filter(|&dir| self.folders.names(tree.dir_path(dir), false)).collect()
     }
 
@@ -58,7 +74,8 @@ impl Bound<'_> {
             let item = Item { dir, name, node, inner: joined.as_deref().unwrap_or(name) };
             self.inspect_item(instance, &item);
             if let Node::Dir(child) = node
-                && (self.deny.may_name_below(item.inner) || (self.rule.judges_files() && self.files.may_name_below(item.inner)))
+                && (self.deny.may_name_below(item.inner)
+                    || (self.rule.judges_files() && self.files.may_name_below(item.inner)))
                 && tree.parent(child) == Some(dir)
                 && instance.run.leads_to_scope(tree.dir_path(child))
                 && tree.includes_dir(child)
@@ -70,13 +87,19 @@ impl Bound<'_> {
 
     fn inspect_item(&self, instance: &Instance, item: &Item) {
         let (tree, is_file) = (instance.tree(), item.is_file());
-        let is_stray = item.inner == item.name && self.allow.as_ref().is_some_and(|allow| !allow.names(item.name, is_file) && (is_file || !allow.may_name_below(item.name)));
-        let (is_denied, is_chosen) = (self.deny.names(item.inner, is_file), self.rule.judges_files() && self.files.names(item.inner, is_file));
+        let is_stray = item.inner == item.name
+            && self
+                .allow
+                .as_ref()
+                .is_some_and(|allow| !allow.names(item.name, is_file) && (is_file || !allow.may_name_below(item.name)));
+        let (is_denied, is_chosen) =
+            (self.deny.names(item.inner, is_file), self.rule.judges_files() && self.files.names(item.inner, is_file));
         if !is_stray && !is_denied && !is_chosen {
             return;
         }
         let (folder, path) = (tree.dir_path(item.dir), path::join(tree.dir_path(item.dir), item.name));
-        let is_in_scope = if is_file { instance.run.has_in_scope(&path) } else { instance.run.has_folder_in_scope(&path) };
+        let is_in_scope =
+            if is_file { instance.run.has_in_scope(&path) } else { instance.run.has_folder_in_scope(&path) };
         let counts = || is_in_scope && instance.counts_entry(item.dir, item.name, item.node);
         let report = |key: &str, target: &str, message: String, advice: String| {
             if counts() {
@@ -91,8 +114,13 @@ impl Bound<'_> {
             let listed: Vec<_> = allow.adding().map(|pattern| pattern.text.as_str()).collect();
             let is_free = |name: &&str| !name.contains(['*', '{']) && !tree.has(item.dir, name.trim_end_matches('/'));
             let advice = match nearest(item.name, listed.iter().copied().filter(is_free)) {
-                Some(meant) => format!("Rename it to {}, or move it to the folder that it belongs in.", path::join(folder, meant)),
-                None => format!("Move it to the folder that it belongs in, or delete it: {shown} holds only {}.", if listed.is_empty() { "what is required".into() } else { quoted_list(&listed, "and") }),
+                Some(meant) => {
+                    format!("Rename it to {}, or move it to the folder that it belongs in.", path::join(folder, meant))
+                }
+                None => format!(
+                    "Move it to the folder that it belongs in, or delete it: {shown} holds only {}.",
+                    if listed.is_empty() { "what is required".into() } else { quoted_list(&listed, "and") }
+                ),
             };
             report("allow", "", format!("`{}` does not belong in {shown}", item.name), advice);
         }
@@ -102,22 +130,50 @@ impl Bound<'_> {
         if let Some(right) = case::corrected(&self.rule.cases, item.name) {
             let cases: Vec<_> = self.rule.cases.iter().map(|case| case.name()).collect();
             let right = path::join(folder, &right);
-            report("case", &right, format!("`{}` is not {}", item.name, cases.join(" or ")), format!("Rename it to {right}, and update what refers to it."));
+            report(
+                "case",
+                &right,
+                format!("`{}` is not {}", item.name, cases.join(" or ")),
+                format!("Rename it to {right}, and update what refers to it."),
+            );
         }
-        for companion in self.rule.companions.iter().filter(|_| is_file && !self.rule.companions.iter().any(|companion| companion.is_one(&path))) {
+        for companion in self
+            .rule
+            .companions
+            .iter()
+            .filter(|_| is_file && !self.rule.companions.iter().any(|companion| companion.is_one(&path)))
+        {
             let wanted = companion.paths(&path, &instance.config.root, &instance.folder);
             if wanted.iter().all(|wanted| tree.lookup(SourceTree::ROOT, wanted).is_none()) {
-                report(&companion.text, &wanted[0], format!("`{}` has no {}", item.name, path::split(&wanted[0]).1), format!("Create {}.", wanted[0]));
+                report(
+                    &companion.text,
+                    &wanted[0],
+                    format!("`{}` has no {}", item.name, path::split(&wanted[0]).1),
+                    format!("Create {}.", wanted[0]),
+                );
             }
         }
         if let Some(most) = self.rule.max_lines.filter(|_| is_file && counts()) {
             let lines = match item.node {
                 Node::Source(file) => instance.graph().facts(file).lines,
-                _ => tree.with_file(&path, |bytes| if bytes.iter().take(8000).any(|&byte| byte == 0) { 0 } else { layerlint_syntax::line_count(bytes) }).unwrap_or(0),
+                _ => tree
+                    .with_file(&path, |bytes| {
+                        if bytes.iter().take(8000).any(|&byte| byte == 0) {
+                            0
+                        } else {
+                            layerlint_syntax::line_count(bytes)
+                        }
+                    })
+                    .unwrap_or(0),
             };
             if lines > most {
                 let advice = "Split it by job: move one responsibility, whole, to a file of its own that is named for it. Do not just pack the lines tighter.";
-                report("max_lines", "", format!("`{}` has {lines} lines, over the limit of {most}", item.name), advice.to_owned());
+                report(
+                    "max_lines",
+                    "",
+                    format!("`{}` has {lines} lines, over the limit of {most}", item.name),
+                    advice.to_owned(),
+                );
             }
         }
     }
@@ -127,14 +183,25 @@ impl Bound<'_> {
         for (matcher, pattern) in self.require.iter().zip(&self.rule.require.0) {
             if found_in(instance, matcher, dir, "").is_empty() {
                 let wanted = path::join(folder, &pattern.text);
-                let misspelt = instance.tree().entries(dir).map(|(name, _)| name).find(|name| name.eq_ignore_ascii_case(&pattern.text));
+                let misspelt = instance
+                    .tree()
+                    .entries(dir)
+                    .map(|(name, _)| name)
+                    .find(|name| name.eq_ignore_ascii_case(&pattern.text));
                 let advice = match misspelt {
                     Some(name) if name != pattern.text => format!("Rename {} to {wanted}.", path::join(folder, name)),
                     _ if pattern.text.contains(['*', '{']) => format!("Create a file that matches {wanted}."),
                     _ => format!("Create {wanted}."),
                 };
                 let place = if folder.is_empty() { "." } else { folder };
-                report(instance, place, &format!("require {}", pattern.text), &wanted, format!("{place}/ has no {}", pattern.text), &advice);
+                report(
+                    instance,
+                    place,
+                    &format!("require {}", pattern.text),
+                    &wanted,
+                    format!("{place}/ has no {}", pattern.text),
+                    &advice,
+                );
             }
         }
     }
@@ -148,8 +215,12 @@ pub(super) fn found_in(instance: &Instance, matcher: &Matcher, dir: DirId, way: 
         let inner = if way.is_empty() { std::borrow::Cow::Borrowed(name) } else { path::join(way, name).into() };
         match node {
             // What git ignores is not there in a fresh clone.
-            _ if matcher.names(&inner, !matches!(node, Node::Dir(_))) && tree.includes_entry(dir, name) => found.push(path::join(tree.dir_path(dir), name)),
-            Node::Dir(child) if matcher.may_name_below(&inner) && tree.parent(child) == Some(dir) && tree.includes_dir(child) => {
+            _ if matcher.names(&inner, !matches!(node, Node::Dir(_))) && tree.includes_entry(dir, name) => {
+                found.push(path::join(tree.dir_path(dir), name))
+            }
+            Node::Dir(child)
+                if matcher.may_name_below(&inner) && tree.parent(child) == Some(dir) && tree.includes_dir(child) =>
+            {
                 found.extend(found_in(instance, matcher, child, &inner));
             }
             _ => {}
@@ -160,7 +231,8 @@ pub(super) fn found_in(instance: &Instance, matcher: &Matcher, dir: DirId, way: 
 
 fn report(instance: &Instance, path: &str, key: &str, target: &str, message: String, advice: &str) {
     let fill = Fill { file: path, target, ..Fill::default() };
-    let mut finding = instance.finding(instance.entry(EntryKind::File, path, "", key), Span::FILE, message, &fill, advice);
+    let mut finding =
+        instance.finding(instance.entry(EntryKind::File, path, "", key), Span::FILE, message, &fill, advice);
     finding.target = Some(target.to_owned()).filter(|target| !target.is_empty());
     instance.run.report(finding);
 }

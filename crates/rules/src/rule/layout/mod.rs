@@ -55,7 +55,9 @@ impl Table {
         let relative = |list: &List<String>| {
             let patterns = file.patterns(list)?;
             match patterns.0.iter().find(|pattern| pattern.is_anchored) {
-                Some(anchored) => Err(anchored.origin.error("this is relative to each folder of `in`, so it cannot start with `/`")),
+                Some(anchored) => {
+                    Err(anchored.origin.error("this is relative to each folder of `in`, so it cannot start with `/`"))
+                }
                 None => Ok(patterns),
             }
         };
@@ -74,13 +76,20 @@ impl Table {
             max_lines: self.max_lines.as_ref().map(|most| most.value),
         };
         if let Some(zero) = self.max_lines.as_ref().filter(|most| most.value == 0) {
-            return Err(file.origin(&zero.range).error("`max_lines` must be at least 1").help("use `deny` for files that may not exist"));
+            return Err(file
+                .origin(&zero.range)
+                .error("`max_lines` must be at least 1")
+                .help("use `deny` for files that may not exist"));
         }
         if let Some(files) = self.files.as_ref().filter(|_| !layout.judges_files()) {
-            return Err(file.origin(&files.range).error("`files` only chooses what `case`, `companion` and `max_lines` judge, and none is given"));
+            return Err(file
+                .origin(&files.range)
+                .error("`files` only chooses what `case`, `companion` and `max_lines` judge, and none is given"));
         }
         if layout.allow.is_none() && layout.deny.is_empty() && layout.require.is_empty() && !layout.judges_files() {
-            return Err(origin.error("this rule asks nothing").help("give it `allow`, `deny`, `require`, `case`, `companion` or `max_lines`"));
+            return Err(origin
+                .error("this rule asks nothing")
+                .help("give it `allow`, `deny`, `require`, `case`, `companion` or `max_lines`"));
         }
         layout.refuse_contradictions()?;
         self.rule(file, origin, Kind::Layout, layout)
@@ -96,11 +105,21 @@ impl Layout {
         let deny = Matcher::relative(&self.deny);
         for required in &self.require.0 {
             if required.subtracts || deny.names(required.text.trim_end_matches('/'), true) {
-                return Err(required.origin.error(format!("`{}` is both required and ruled out", required.text.trim_start_matches('!'))));
+                return Err(required
+                    .origin
+                    .error(format!("`{}` is both required and ruled out", required.text.trim_start_matches('!'))));
             }
         }
-        match self.allow.iter().flat_map(|allow| &allow.0).find(|allowed| allowed.text.trim_end_matches(['/', '*']).contains('/')) {
-            Some(deep) => Err(deep.origin.error("`allow` lists a folder's own entries").help("judge a deeper folder with a rule of its own")),
+        match self
+            .allow
+            .iter()
+            .flat_map(|allow| &allow.0)
+            .find(|allowed| allowed.text.trim_end_matches(['/', '*']).contains('/'))
+        {
+            Some(deep) => Err(deep
+                .origin
+                .error("`allow` lists a folder's own entries")
+                .help("judge a deeper folder with a rule of its own")),
             None => Ok(()),
         }
     }
@@ -111,7 +130,9 @@ impl Layout {
         let of_files = of_files.chain(self.companions.iter().map(|companion| format!("has a {}", companion.text)));
         let of_files: Vec<_> = of_files.chain(self.max_lines.map(|most| format!("has at most {most} lines"))).collect();
         let demands = [
-            self.allow.as_ref().map(|allow| if allow.is_empty() { "holds nothing".to_owned() } else { format!("holds only {allow}") }),
+            self.allow
+                .as_ref()
+                .map(|allow| if allow.is_empty() { "holds nothing".to_owned() } else { format!("holds only {allow}") }),
             (!self.deny.is_empty()).then(|| format!("holds no {}", self.deny)),
             (!self.require.is_empty()).then(|| format!("holds {}", self.require)),
             (!of_files.is_empty()).then(|| format!("each {} {}", self.files, of_files.join(" and "))),
@@ -131,8 +152,10 @@ impl Body for Layout {
 
     fn bind<'a>(&'a self, instance: &Instance) -> Box<dyn Judge + 'a> {
         // What is required is allowed without saying so.
-        let allow = self.allow.as_ref().map(|allow| Matcher::relative(&Patterns([&allow.0[..], &self.require.0].concat())));
-        let require = self.require.0.iter().map(|pattern| Matcher::relative(&Patterns(vec![pattern.clone()]))).collect();
+        let allow =
+            self.allow.as_ref().map(|allow| Matcher::relative(&Patterns([&allow.0[..], &self.require.0].concat())));
+        let require =
+            self.require.0.iter().map(|pattern| Matcher::relative(&Patterns(vec![pattern.clone()]))).collect();
         let (deny, files) = (Matcher::relative(&self.deny), Matcher::relative(&self.files));
         Box::new(Bound { rule: self, folders: instance.bind(&self.folders), allow, deny, require, files })
     }
@@ -153,9 +176,17 @@ impl Judge for Bound<'_> {
     }
 
     fn explain(&self, _: &Instance, file: &str) -> Vec<String> {
-        let applies = |folder: &&str| self.folders.names(folder, false) && (*folder == path::split(file).0 || path::below(folder, file).is_some_and(|inner| self.files.names(inner, true)));
+        let applies = |folder: &&str| {
+            self.folders.names(folder, false)
+                && (*folder == path::split(file).0
+                    || path::below(folder, file).is_some_and(|inner| self.files.names(inner, true)))
+        };
         let folders = path::folders_above(file).filter(applies).take(1);
-        folders.map(|folder| format!("{}/: {}", if folder.is_empty() { "." } else { folder }, self.rule.demands().join("; "))).collect()
+        folders
+            .map(|folder| {
+                format!("{}/: {}", if folder.is_empty() { "." } else { folder }, self.rule.demands().join("; "))
+            })
+            .collect()
     }
 
     fn trials(&self, instance: &Instance) -> Vec<Trial> {

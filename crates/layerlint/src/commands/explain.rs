@@ -1,0 +1,104 @@
+//! `layerlint explain` and `layerlint why`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use layerlint_graph::{Overlay, SourceTree, path};
+use layerlint_report::answers;
+use layerlint_rules::explain::{self, Goal};
+use layerlint_rules::{Error, real_path};
+
+use super::TextOrJson;
+use crate::project::Project;
+use crate::{Verdict, progress, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Say what this file may import; it need not exist yet
+    path: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+    /// Use this config instead of searching for one; its folder is the root
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct WhyArguments {
+    /// A file or folder
+    from: PathBuf,
+    /// A file, a folder or a package
+    to: String,
+    /// The most chains to print as text
+    #[arg(long, default_value_t = 20)]
+    limit: usize,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+    /// Use this config instead of searching for one; its folder is the root
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn project(&self) -> Result<Project, Error> {
+        Project::find(&[], self.path.as_deref(), self.config.as_deref())
+    }
+}
+
+impl WhyArguments {
+    pub fn project(&self) -> Result<Project, Error> {
+        Project::find(&[], None, self.config.as_deref())
+    }
+}
+
+pub fn explain(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    let view = project.view(Overlay::default(), false);
+    let place = arguments.path.as_ref().and_then(|_| view.tree().place(SourceTree::ROOT, project.first_path()));
+    let explanations = match &place {
+        // A folder stands for a new file in it.
+        Some(folder) if view.tree().lookup_dir(SourceTree::ROOT, folder).is_some() => {
+            explain::file(view, &path::join(folder, "…"))?
+        }
+        Some(file) => explain::file(view, file)?,
+        None => explain::rules(view)?,
+    };
+    terminal::print(&match arguments.format {
+        TextOrJson::Text => answers::explanations(place.as_deref(), &explanations),
+        TextOrJson::Json => answers::json("rules", &explanations),
+    })?;
+    Ok(Verdict::Passed)
+}
+
+pub fn why(arguments: &WhyArguments, project: &Project) -> Result<Verdict, Error> {
+    let view = project.view(Overlay::default(), project.root.has_config());
+    let tree = view.tree();
+    let existing = |given: &Path| {
+        let place =
+            tree.place(SourceTree::ROOT, &project.root.relative(&real_path(&std::path::absolute(given).ok()?))?)?;
+        let (folder, name) = path::split(&place);
+        let mut rests = tree.starting_with(tree.lookup_dir(SourceTree::ROOT, folder)?, name).map(|(rest, _)| rest);
+        let exists = name.is_empty()
+            || rests.any(|rest| {
+                rest.is_empty() || layerlint_syntax::Language::split(rest).is_some_and(|(stem, _)| stem.is_empty())
+            });
+        drop(rests);
+        exists.then_some(place)
+    };
+    let from = existing(&arguments.from)
+        .ok_or_else(|| Error::new(format!("there is no file or folder {} in the project", arguments.from.display())))?;
+    let to = existing(Path::new(&arguments.to));
+    let goal = to.as_deref().map_or(Goal::Package(&arguments.to), Goal::Path);
+    let ways = progress::during(|| explain::ways(view, &from, &goal))?;
+    // A misspelt path must not read as "does not reach".
+    if to.is_none() && ways.is_empty() && explain::ways(view, "", &goal)?.is_empty() {
+        return Err(Error::new(format!(
+            "`{}` is no file or folder, and nothing imports a package of that name",
+            arguments.to
+        )));
+    }
+    terminal::print(&match arguments.format {
+        TextOrJson::Text => answers::ways(&arguments.from.to_string_lossy(), &arguments.to, &ways, arguments.limit),
+        TextOrJson::Json => answers::json("chains", &ways),
+    })?;
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,55 @@
+//! The importing file is in the wrong layer, as everything that imports it sits at or above the target.
+
+use layerlint_graph::{SourceTree, path};
+
+use super::{Advice, Adviser, Remedy, RemedyKind, Site};
+use crate::count;
+use crate::debt::module_of;
+use crate::rule::Wanted;
+
+pub fn advise(adviser: &Adviser, site: &Site) -> Option<Advice> {
+    let (graph, tree, target) = (&adviser.view.graph, adviser.view.tree(), adviser.path(site.target()?));
+    let (instance, judge) = adviser.judge_of(&site.finding)?;
+    let (&(layer, matcher), &(_, own)) = (judge.layers_from(target).first()?, judge.layers_from(site.path).first()?);
+    // A package's own file cannot move, and a layer's only file is that layer.
+    let is_whole_layer = own.unit(site.path).is_some_and(|unit| unit == site.path);
+    if module_of(site.path) == path::split(site.path).0 || is_whole_layer {
+        return None;
+    }
+    let name = path::split(site.path).1;
+    let folders =
+        [path::split(target).0.to_owned()].into_iter().chain(matcher.matches(tree).into_iter().map(|found| found.path));
+    let is_free = |place: &String| {
+        tree.lookup_dir(SourceTree::ROOT, path::split(place).0).is_some()
+            && tree.lookup(SourceTree::ROOT, place).is_none()
+    };
+    let destination =
+        folders.map(|folder| path::join(&folder, name)).find(|place| is_free(place) && matcher.covers(place))?;
+    if !graph.edges(site.file).iter().all(|edge| adviser.permits(&destination, Wanted::of(graph, site.file, edge))) {
+        return None;
+    }
+
+    let mut importers: Vec<_> = adviser.importers(site.file).into_iter().map(|(file, _)| file).collect();
+    importers.dedup();
+    importers.retain(|&file| !instance.config.tests.covers(adviser.path(file)));
+    // A file in no layer may be used by anything, and one that nothing imports is loaded some other way.
+    let sits_above =
+        |&file: &_| judge.covers(instance, file) && adviser.permits(adviser.path(file), Wanted::path(&destination));
+    if importers.is_empty() || !importers.iter().all(sits_above) {
+        return None;
+    }
+    let shown = if importers.len() == 1 {
+        adviser.path(importers[0]).to_owned()
+    } else {
+        format!("{}, …", adviser.path(importers[0]))
+    };
+    let text = format!(
+        "{} is imported only from `{layer}` or above, so it belongs there. Move it to {destination}, and update {} ({shown}).",
+        site.path,
+        count(importers.len(), "importer"),
+    );
+    Some((
+        Remedy { from: Some(site.path.to_owned()), to: Some(destination), ..site.remedy(RemedyKind::MoveFile) },
+        text,
+    ))
+}

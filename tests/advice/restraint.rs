@@ -1,0 +1,71 @@
+use super::{LAYERS, layered};
+use crate::support::{Repo, text};
+
+/// The kind of the first finding's remedy.
+fn remedy(repo: &Repo) -> String {
+    let finding = &repo.check("")["findings"][0];
+    assert!(!text(&finding["fix"]).is_empty());
+    finding["remedy"]["kind"].as_str().unwrap_or("none").to_owned()
+}
+
+#[test]
+fn an_import_that_may_be_used_out_of_sight_is_not_called_unused() {
+    for importer in [
+        "b.py\nfrom app.top.a import A\n__all__ = ['A']",
+        "b.py\nfrom app.top.a import A\ndef f(a: 'A'): ...",
+        "b.py\nfrom app.top.a import A as A",
+        "b.py\nimport app.top.a  # noqa: F401",
+        "b.py\nfrom app.top.a import A\n--- user.py\nfrom app.low.b import A",
+        "__init__.py\nfrom app.top.a import A",
+        "b.ts\nimport '../top/t'",
+        "b.ts\nexport { A } from '../top/t'",
+        "b.vue\n<script setup>\nimport { UserCard } from '../top/t'\n</script>\n<template><user-card/></template>",
+    ] {
+        let repo =
+            layered(&format!("--- app/top/a.py\nA = 1\n--- app/top/t.ts\nexport const A = 1\n--- app/low/{importer}"));
+        assert_ne!(remedy(&repo), "delete-import", "{importer}");
+    }
+}
+
+#[test]
+fn a_definition_is_not_moved_if_it_is_tied_to_where_it_is() {
+    for definition in [
+        "from app.top.state import S\ndef f(x=S): ...",
+        "from app.top.state import S\ndef g(): return S\ndef f(): g()",
+        "from app.top.state import *\ndef f(): return S",
+        "def f():\n    import app.top.state",
+        "import hub\ndef f(): hub.go()",
+        "n = 0\ndef bump():\n    global n\n    n += 1\ndef f(): return n",
+        "app = dict()\napp.update(a=1)\ndef f(): return app",
+        "try:\n    f = 1\nexcept E:\n    f = 2",
+        "f = __file__",
+        "def f(:\n    broken",
+    ] {
+        let repo = layered(&format!(
+            "--- app/low/b.py\nfrom app.top.a import f\nf()\n--- app/top/state.py\n--- hub.py\nimport app.top.state\n--- app/top/a.py\n{definition}"
+        ));
+        assert_eq!(remedy(&repo), "none", "{definition}");
+    }
+}
+
+#[test]
+fn a_dependency_is_not_inverted_if_a_caller_could_not_pass_it_in() {
+    let fixture = "--- app/top/mail.py\nfrom app.top.state import S\ndef send(): S\n--- app/top/state.py\n--- app/top/main.py\nfrom app.low.order import place\nplace()\n--- app/low/order.py\nfrom app.top.mail import send\ndef place(): send()\n--- app/mid/other.py\nfrom app.low.order import";
+    assert_eq!(remedy(&layered(&format!("{fixture} LIMIT"))), "invert-dependency");
+    assert_eq!(remedy(&layered(&format!("{fixture} place\nplace()"))), "none");
+}
+
+#[test]
+fn the_rules_own_fix_comes_first_and_is_not_got_round() {
+    let repo = Repo::new(
+        "--- server/db.ts\nexport const rows = () => 1\n--- shared/a.ts\n--- web/page.ts\nimport { rows } from '../server/db'\nimport '../shared/a'\nrows()",
+    );
+    repo.write("layerlint.toml", "[[forbid]]\nfrom = 'web'\nto = 'server'");
+    assert_eq!(remedy(&repo), "move-definition");
+    repo.write("layerlint.toml", repo.read("layerlint.toml") + "\nfix = 'Call the API.'");
+    assert_eq!(remedy(&repo), "none");
+
+    let layers = layered("--- app/top/a.py\nA = 1\n--- app/low/b.py\nfrom app.top.a import A\nA");
+    layers.write("layerlint.toml", format!("{LAYERS}fix = 'Ask first.'"));
+    layers.run("check").prints("fix: Ask first. If that does not fit: `A`");
+}
