@@ -13,7 +13,7 @@ fn human_shows_the_line_the_order_and_the_fix_without_colour_in_a_pipe() {
    ·         ─────────────────
    ╰────
   order: top > low (each may import those to its right)
-  fix: Move `A` from top.py to `low` and import it from there, or have `top` pass it in.
+  fix: `A` is never used in low.py: delete the import.
 
 1 error in 2 files
 ";

@@ -18,6 +18,7 @@ fn an_upward_import_is_reported_with_its_place_order_and_fix() {
         --- db.ts
         import { one } from './base/one'
         import { MAX_GUESTS } from './app' // expect: server
+        export const most = MAX_GUESTS
         --- base/one.ts
         "#,
     )

@@ -19,7 +19,7 @@ fn python_calls_are_seen_through_aliases_but_not_in_text_or_when_shadowed() {
         read = os.getenv
         class A:
             print = 1
-            def f(self, size=print()):  # layerlint: ignore[syntax] allowed here
+            def f(self, own=print(), port=get()):  # layerlint: ignore[syntax] allowed here
                 read("A")  # expect: syntax
                 print()  # expect: syntax
                 self.db.execute()  # expect: syntax

@@ -18,10 +18,11 @@ pub struct Taken<'a> {
 /// The edge that an item of an import statement gives.
 pub fn edge_of<'a>(graph: &'a Graph, file: FileId, outline: &Outline, imported: &Imported) -> Option<&'a Edge> {
     let start = outline.span(imported.statement.start..imported.statement.start).start;
-    let of_statement = graph.edges(file).iter().filter(|edge| {
-        let span = graph.import(file, edge).span;
-        span.start <= start && start < span.end && graph.specifier(file, edge) == imported.specifier
-    });
+    let (edges, span) = (graph.edges(file), |edge| graph.import(file, edge).span);
+    let from_statement = edges[edges.partition_point(|edge| span(edge).end <= start)..].iter();
+    let of_statement = from_statement
+        .take_while(|edge| span(edge).start <= start)
+        .filter(|edge| graph.specifier(file, edge) == imported.specifier);
     let takes_name =
         |edge: &&Edge| imported.name.as_ref().is_some_and(|name| graph.names(file, edge).contains(&name.as_str()));
     of_statement.clone().find(takes_name).or(of_statement.clone().next())
@@ -29,9 +30,10 @@ pub fn edge_of<'a>(graph: &'a Graph, file: FileId, outline: &Outline, imported: 
 
 /// The items that come through the edge.
 pub fn taken<'a>(graph: &Graph, file: FileId, edge: &Edge, outline: &'a Outline) -> Vec<Taken<'a>> {
-    let specifier = graph.specifier(file, edge);
+    let (specifier, line) = (graph.specifier(file, edge), graph.import(file, edge).span.start.line);
     let is_own = |imported: &Imported| {
         imported.specifier == specifier
+            && outline.line(imported.statement.start).abs_diff(line) <= 1
             && edge_of(graph, file, outline, imported).is_some_and(|own| std::ptr::eq(own, edge))
     };
     let is_module = |imported: &Imported| imported.name.is_none() || edge.submodule.is_some();

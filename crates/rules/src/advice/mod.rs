@@ -26,6 +26,7 @@ use adviser::Adviser;
 
 /// Past this many findings in one run, nobody reads each, and the rest keep their plain text.
 const MOST_FINDINGS: usize = 1000;
+const MOST_IN_ONE_FILE: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -93,10 +94,11 @@ impl<'a> Site<'a> {
     fn read(adviser: &Adviser<'a>, finding: &Finding, hop: usize) -> Option<Self> {
         let (graph, Hop { path, line }) = (&adviser.view.graph, &finding.chain[hop]);
         let file = graph.tree.source(path)?;
+        let path = graph.tree.path(file);
         let next = finding.chain.get(hop + 1).map(|next| next.path.as_str()).or(finding.target.as_deref());
-        let on_line = graph.edges(file).iter().filter(|edge| graph.import(file, edge).span.start.line == *line);
         let leads_on = |edge: &&Edge| graph.target_path(edge) == next || Some(graph.specifier(file, edge)) == next;
-        let edge = on_line.clone().find(leads_on)?;
+        let edge =
+            graph.edges(file).iter().filter(leads_on).find(|edge| graph.import(file, edge).span.start.line == *line)?;
         let outline = graph.outline(file)?;
         let taken = Some(taken(graph, file, edge, outline)).filter(|taken| !taken.is_empty())?;
         // A gap in the grammar can hide an item of the statement.
@@ -146,7 +148,12 @@ impl Remedy {
 /// Replaces the plain fix text of these findings wherever the code allows better.
 pub fn advise<'f>(view: &View, findings: impl IntoIterator<Item = &'f mut Finding>) {
     let is_about_import = |finding: &&mut Finding| !finding.chain.is_empty() && !Kind::BUILT_IN.contains(&finding.kind);
-    let mut findings: Vec<_> = findings.into_iter().filter(is_about_import).take(MOST_FINDINGS).collect();
+    let mut counts = rustc_hash::FxHashMap::<String, usize>::default();
+    let has_room = |finding: &&mut Finding| {
+        *counts.entry(finding.path.clone()).and_modify(|count| *count += 1).or_insert(1) <= MOST_IN_ONE_FILE
+    };
+    let mut findings: Vec<_> =
+        findings.into_iter().filter(is_about_import).filter(has_room).take(MOST_FINDINGS).collect();
     if findings.is_empty() {
         return;
     }

@@ -41,8 +41,20 @@ pub fn build(language: Language, text: String) -> Option<Outline> {
     let module = Scope { kind: ScopeKind::Module, range: 0..text.len(), body_start: 0, parent: 0, name: None };
     let statements = parser::operands(tree.root_node()).into_iter().map(statement).collect();
     let (bindings, uses, calls, exports, wildcards) = Default::default();
-    let outline =
-        Outline { language, text, bindings, uses, calls, statements, exports, wildcards, scopes: vec![module] };
+    let line_starts =
+        std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect();
+    let outline = Outline {
+        language,
+        line_starts,
+        text,
+        bindings,
+        uses,
+        calls,
+        statements,
+        exports,
+        wildcards,
+        scopes: vec![module],
+    };
     let (homes, not_uses, globals) = Default::default();
     let mut builder = Builder { outline, open: vec![0], homes, not_uses, passed: 0..0, annotation: 0..0, globals };
 

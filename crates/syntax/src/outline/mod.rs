@@ -9,7 +9,7 @@ mod imports;
 use std::ops::Range;
 
 use crate::bytes::{is_word, skip_while};
-use crate::{Language, Span};
+use crate::{Language, Position, Span};
 pub use callee::Callee;
 
 pub struct Outline {
@@ -25,6 +25,7 @@ pub struct Outline {
     /// Python's `from x import *`, and `export * from`.
     pub wildcards: Vec<Imported>,
     scopes: Vec<Scope>,
+    line_starts: Vec<usize>,
 }
 
 /// A statement at the top of the file.
@@ -131,11 +132,18 @@ impl Outline {
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
-        Span::of(&self.text, range)
+        let position = |offset| {
+            let line = self.line_starts.partition_point(|&start| start <= offset);
+            Position {
+                line: line as u32,
+                column: self.text[self.line_starts[line - 1]..offset].chars().count() as u32 + 1,
+            }
+        };
+        Span { start: position(range.start), end: position(range.end) }
     }
 
     pub fn line(&self, offset: usize) -> u32 {
-        self.span(offset..offset).start.line
+        self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
     pub fn top_level(&self, name: &str) -> impl Iterator<Item = &Binding> {

@@ -88,6 +88,7 @@ impl Bound<'_> {
     fn inspect_item(&self, instance: &Instance, item: &Item) {
         let (tree, is_file) = (instance.tree(), item.is_file());
         let is_stray = item.inner == item.name
+            && !matches!(item.name, "layerlint.toml" | crate::baseline::FILE)
             && self
                 .allow
                 .as_ref()
