@@ -1,9 +1,13 @@
 //! `layerlint hook`, driven as the clients drive it.
 
 mod clients;
+mod commands;
 mod edits;
 mod evasions;
 mod faults;
+mod guard;
+mod own_files;
+mod stats;
 mod stop;
 
 use serde_json::{Value, json};
@@ -24,12 +28,13 @@ pub struct Agent<'a> {
     pub repo: &'a Repo,
     pub session: &'a str,
     pub folder: &'a str,
+    pub arguments: &'a str,
 }
 
 impl<'a> Agent<'a> {
     /// One whose start the hook did not see.
     pub fn unrecorded(repo: &'a Repo) -> Self {
-        Self { repo, session: "one", folder: "" }
+        Self { repo, session: "one", folder: "", arguments: "claude" }
     }
 
     pub fn started(repo: &'a Repo) -> Self {
@@ -43,7 +48,7 @@ impl<'a> Agent<'a> {
         fields["hook_event_name"] = json!(name);
         fields["session_id"] = json!(self.session);
         fields["cwd"] = json!(self.repo.root.join(self.folder));
-        let run = send(self.repo, "claude", &fields).exits(0);
+        let run = send(self.repo, self.arguments, &fields).exits(0);
         if run.stdout.is_empty() { Value::Null } else { run.json() }
     }
 

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use layerlint_graph::{Overlay, SourceTree};
 use layerlint_report::agent;
 use layerlint_rules::{
-    Debt, Entry, Error, Finding, Kind, Options, Outcome, Root, Scope, Severity, check, count, find_root, real_path,
+    Debt, Entry, Error, Finding, Kind, Options, Outcome, Root, Scope, Severity, View, check, count, real_path,
 };
 
 use crate::Reply;
-use crate::event::{Change, Edit};
+use crate::audit::{self, Trace};
+use crate::command::{self, Results};
+use crate::event::Edit;
 use crate::hook::open;
 use crate::session::Session;
 
@@ -19,43 +21,50 @@ const TOLD: &str = "told";
 /// The identities of the findings that the agent has heard of.
 type Told = BTreeSet<Entry>;
 
-pub fn after(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
-    for (session, edits) in by_project(session, edits) {
-        let view = open(&session.root, Overlay::default());
+pub fn after(session: &Session, edits: &[Edit], runs_commands: bool) -> Result<Reply, Error> {
+    let (mut findings, mut commands) = (Vec::new(), Results::default());
+    for (project, edits) in by_project(session, edits) {
+        let view = open(&project.root, Overlay::default());
         let paths: Vec<_> =
             edits.into_iter().filter_map(|(path, _)| view.tree().place(SourceTree::ROOT, &path)).collect();
-        let affects_others =
-            paths.iter().any(|path| view.tree().lookup(SourceTree::ROOT, path).is_none() || steers_resolution(path));
-        let scope = Scope::Edited(paths);
-        // Most edits break nothing, and then the session's past need not be read.
-        let mut findings = match check(view, &scope, Options::default()) {
-            Ok(outcome) if outcome.findings.is_empty() => Vec::new(),
-            Err(error) if !affects_others => return Err(error),
-            _ => reportable(session.new_findings(view, &scope)?),
-        };
-        if affects_others {
-            findings.extend(
-                untold(&session)?.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>(),
-            );
-        }
-        if !findings.is_empty() {
-            let mut told: Told = session.load(TOLD);
-            told.extend(findings.iter().map(|finding| finding.identity.clone()));
-            session.store(TOLD, &told);
-            return Ok(Reply::tell(render(&session, "after this edit", findings)));
+        findings.extend(broken_by(&project, view, paths.clone())?);
+        // The user has agreed to this project's commands only.
+        if runs_commands && project.root.path == session.root.path {
+            commands = command::after_edit(view.tree(), &session.settings(), &paths);
         }
     }
-    Ok(Reply::default())
+    Ok(report(session, "after this edit", &findings, &commands))
+}
+
+/// The session's findings that involve these files.
+fn broken_by(session: &Session, view: &View, paths: Vec<String>) -> Result<Vec<Finding>, Error> {
+    let affects_others =
+        paths.iter().any(|path| view.tree().lookup(SourceTree::ROOT, path).is_none() || steers_resolution(path));
+    let scope = Scope::Edited(paths);
+    // Most edits break nothing, and then the session's past need not be read.
+    let mut findings = match check(view, &scope, Options::default()) {
+        Ok(outcome) if outcome.findings.is_empty() => Vec::new(),
+        Err(error) if !affects_others => return Err(error),
+        _ => reportable(session.new_findings(view, &scope)?),
+    };
+    if affects_others {
+        findings
+            .extend(untold(session)?.0.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>());
+    }
+    if !findings.is_empty() {
+        let mut told: Told = session.load(TOLD);
+        told.extend(findings.iter().map(|finding| finding.identity.clone()));
+        session.store(TOLD, &told);
+    }
+    Ok(findings)
 }
 
 /// A command does not say what it wrote, so the whole tree is looked at.
 pub fn after_shell(session: &Session) -> Result<Reply, Error> {
-    let findings = untold(session)?;
-    Ok(if findings.is_empty() {
-        Reply::default()
-    } else {
-        Reply::tell(render(session, "after this command", findings))
-    })
+    let (findings, remaining) = untold(session)?;
+    let mut reply = report(session, "after this command", &findings, &Results::default());
+    reply.trace.remaining = Some(remaining);
+    Ok(reply)
 }
 
 /// Refuses an edit that would add an error. One that leaves errors in place may be part of their repair.
@@ -65,7 +74,7 @@ pub fn before(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
         let (mut overlay, mut paths) = (Overlay::default(), Vec::new());
         for (path, edit) in edits {
             let path = saved.tree().place(SourceTree::ROOT, &path).unwrap_or(path);
-            if let Some(text) = proposed(&edit.change, || saved.tree().read_text(&path).ok()) {
+            if let Some(text) = edit.change.apply(|| saved.tree().read_text(&path).ok()) {
                 overlay.write(path.clone(), text.into_bytes());
                 paths.push(path);
             }
@@ -90,25 +99,11 @@ pub fn before(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
                 && added.iter().any(|added| added.identity == finding.identity)
         });
         if !findings.is_empty() {
-            return Ok(Reply::refuse(render(&session, "in this edit, so it was not made", findings)));
+            let reply = report(&session, "in this edit, so it was not made", &findings, &Results::default());
+            return Ok(Reply { refuses: true, ..reply });
         }
     }
     Ok(Reply::default())
-}
-
-/// The file's text after the change, where that can be known.
-fn proposed(change: &Change, saved: impl Fn() -> Option<String>) -> Option<String> {
-    match change {
-        Change::Write(text) => Some(text.clone()),
-        Change::Append(text) => {
-            saved().map(|old| if old.is_empty() || old.ends_with('\n') { old + text } else { format!("{old}\n{text}") })
-        }
-        Change::Replace { old, new, all } => {
-            let (text, old) = (saved()?.replace("\r\n", "\n"), old.replace("\r\n", "\n"));
-            text.contains(&old).then(|| text.replacen(&old, new, if *all { usize::MAX } else { 1 }))
-        }
-        Change::Delete | Change::Unknown => None,
-    }
 }
 
 /// The edits in each project, with root-relative paths. A file in no project is nobody's concern.
@@ -116,22 +111,7 @@ fn by_project<'e>(session: &Session, edits: &'e [Edit]) -> Vec<(Session, Vec<(St
     let mut projects: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
     for edit in edits {
         let real = real_path(&edit.path);
-        let root = match session.root.relative(&real) {
-            // Another worktree inside this one has rules and a past of its own.
-            Some(_)
-                if !real
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|dir| *dir != session.root.path)
-                    .any(|dir| dir.join(".git").is_file()) =>
-            {
-                session.root.clone()
-            }
-            _ => match find_root(std::slice::from_ref(&real), &real) {
-                found if found.has_config() => found,
-                _ => session.root.clone(),
-            },
-        };
+        let root = session.root_of(&real);
         if let Some(path) = root.relative(&real) {
             projects.entry(root.path).or_default().push((path, edit));
         }
@@ -151,14 +131,15 @@ fn steers_resolution(path: &str) -> bool {
         )
 }
 
-/// The session's findings in the whole tree that the agent has not heard of.
-fn untold(session: &Session) -> Result<Vec<Finding>, Error> {
+/// The session's findings in the whole tree that the agent has not heard of, and the ids of them all.
+fn untold(session: &Session) -> Result<(Vec<Finding>, Vec<String>), Error> {
     let view = open(&session.root, Overlay::default());
     let mut outcome = session.new_findings(view, &Scope::Whole)?;
     view.graph.save_cache(true);
     if let Some(error) = outcome.broken_config.take() {
         return Err(error);
     }
+    let remaining = audit::remaining(&outcome);
     let mut findings = reportable(outcome);
     let (told, current): (Told, Told) =
         (session.load(TOLD), findings.iter().map(|finding| finding.identity.clone()).collect());
@@ -167,7 +148,7 @@ fn untold(session: &Session) -> Result<Vec<Finding>, Error> {
         session.store(TOLD, &current);
     }
     findings.retain(|finding| !told.contains(&finding.identity));
-    Ok(findings)
+    Ok((findings, remaining))
 }
 
 /// Before there are sources, patterns cannot name anything; and a change is not whole until the stop.
@@ -191,8 +172,15 @@ pub fn counts(findings: &[Finding]) -> String {
         .join(" and ")
 }
 
-fn render(session: &Session, when: &str, findings: Vec<Finding>) -> String {
-    agent::render_between(&format!("layerlint: {} {when}", counts(&findings)), &findings, &[], &|text| {
-        session.spill(text)
-    })
+/// Says nothing if all is well.
+fn report(session: &Session, when: &str, findings: &[Finding], commands: &Results) -> Reply {
+    let counts: Vec<_> =
+        (!findings.is_empty()).then(|| counts(findings)).into_iter().chain(commands.counts()).collect();
+    let text = (!counts.is_empty()).then(|| {
+        let heading = format!("layerlint: {} {when}", counts.join(", "));
+        agent::render_between(&heading, findings, &commands.lines(session, !findings.is_empty()), &|text| {
+            session.spill(text)
+        })
+    });
+    Reply { text, trace: Trace { commands: commands.runs(), ..Trace::of(findings) }, ..Reply::default() }
 }

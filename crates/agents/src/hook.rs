@@ -5,17 +5,16 @@ use layerlint_rules::{Error, Root, Scope, Selection, View, Workspace};
 
 use crate::event::Tool;
 use crate::session::{Record, Session};
-use crate::{Client, Event, Moment, Reply, brief, edits, stop};
+use crate::{Client, Event, Moment, Reply, brief, edits, guard, stop};
 
-pub fn respond(client: Client, event: &Event) -> Reply {
-    let session = || Session::of(event);
+pub fn respond(session: &Session, client: Client, event: &Event, runs_commands: bool) -> Reply {
     let reply = match &event.moment {
-        Moment::Start => start(&session()),
-        Moment::BeforeTool(Tool::Edit(edits)) if !client.hears_after_tools() => edits::before(&session(), edits),
-        Moment::AfterTool(Tool::Edit(edits)) => edits::after(&session(), edits),
-        Moment::AfterTool(Tool::Shell) => edits::after_shell(&session()),
-        Moment::Stop(turn) => stop::judge(&session(), client, turn),
-        Moment::BeforeTool(_) | Moment::AfterTool(Tool::Other) | Moment::Other => Ok(Reply::default()),
+        Moment::Start => start(session, event.is_mid_session),
+        Moment::BeforeTool(tool) => before(session, client, event, tool),
+        Moment::AfterTool(Tool::Edit(edits)) => edits::after(session, edits, runs_commands),
+        Moment::AfterTool(Tool::Shell { .. }) => edits::after_shell(session),
+        Moment::Stop(turn) => stop::judge(session, client, turn, runs_commands),
+        Moment::AfterTool(_) | Moment::Other => Ok(Reply::default()),
     };
     reply.unwrap_or_else(|error| Reply::fault(event, client, &error.to_string()))
 }
@@ -25,14 +24,30 @@ pub fn open(root: &Root, overlay: Overlay) -> &'static View<'static> {
     Box::leak(Box::new(Box::leak(Box::new(Workspace::open(root, overlay))).view().with_cache(true)))
 }
 
-fn start(session: &Session) -> Result<Reply, Error> {
+fn start(session: &Session, is_mid_session: bool) -> Result<Reply, Error> {
     let view = open(&session.root, Overlay::default());
-    // A resumed or compacted session keeps the record that it began with.
-    let (record, selection) = match session.record() {
-        Some(record) => (record, Selection::new(view.tree(), view.configs(), &Scope::Whole)),
-        None => Record::take(view).map(|(record, selection)| (record, Ok(selection)))?,
-    };
-    // Saving it again keeps a long session's record from being cleaned up as old.
-    session.save_record(&record);
+    let selection = Selection::new(view.tree(), view.configs(), &Scope::Whole);
+    // Once the agent has been at work, the tree is no longer what the session began with.
+    // What is there already is saved again, which keeps it from being cleaned up as old.
+    match &selection {
+        _ if session.is_recorded() => session.renew_settings(),
+        Ok(today) if !is_mid_session && !today.configs.is_empty() => {
+            _ = session.begin_with(view.tree(), &today.configs)
+        }
+        _ => {}
+    }
+    match session.record() {
+        Some(record) => _ = session.save_record(&record),
+        None if is_mid_session => {}
+        None => _ = session.save_record(&Record::take(view)?.0),
+    }
     Ok(Reply::tell(brief(&selection?)))
+}
+
+fn before(session: &Session, client: Client, event: &Event, tool: &Tool) -> Result<Reply, Error> {
+    match (guard::judge(session, client, &event.cwd, tool), tool) {
+        (Some(refusal), _) => Ok(refusal),
+        (None, Tool::Edit(edits)) if !client.hears_after_tools() => edits::before(session, edits),
+        (None, _) => Ok(Reply::default()),
+    }
 }

@@ -9,14 +9,21 @@ pub const FOLDER: &str = ".layerlint";
 
 /// Writes a file under the state folder of `root`, and gives its path.
 pub fn write(root: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
-    let folder = root.join(FOLDER);
+    let folder = prepare(root)?;
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+    write_atomically(&path, bytes).map(|()| path)
+}
+
+/// Makes the state folder of `root`, which git ignores, and gives its path.
+pub fn prepare(root: &Path) -> io::Result<PathBuf> {
+    let folder = root.join(FOLDER);
     let ignore_file = folder.join(".gitignore");
     if !ignore_file.exists() {
+        fs::create_dir_all(&folder)?;
         write_atomically(&ignore_file, b"*\n")?;
     }
-    write_atomically(&path, bytes).map(|()| path)
+    Ok(folder)
 }
 
 /// Stores text that is too long to show, and gives its root-relative path.

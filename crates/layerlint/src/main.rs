@@ -35,6 +35,8 @@ enum Command {
     Hook(commands::hook::Arguments),
     /// Accepts the changes that agents have made to the rules, the baseline and ignore comments
     Accept,
+    /// Shows which rules fired in agents' hooks, what was then fixed, and which never fire
+    Stats(commands::stats::Arguments),
     /// Prints the JSON Schema of the config or of the JSON output
     Schema(commands::schema::Arguments),
     /// Prints the imports between files
@@ -71,6 +73,9 @@ fn run(command: Command) -> ExitCode {
         Command::Hook(arguments) => return commands::hook::run(&arguments),
         Command::Verify(arguments) => in_project(arguments.project(), |project| commands::verify::run(&arguments, project)),
         Command::Accept => in_project(Project::find(&[], None, None), commands::hook::accept),
+        Command::Stats(arguments) => {
+            in_project(Project::find(&[], None, None), |project| commands::stats::run(&arguments, project))
+        }
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))
         }

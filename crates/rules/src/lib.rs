@@ -17,10 +17,11 @@ mod workspace;
 
 pub use change::Hidden;
 pub use check::{Options, Outcome, Scope, Selection, check, check_selection};
-pub use config::{Config, Configs, HookSettings, Root, config_schema, find_root, real_path};
+pub use config::{Command, Config, Configs, HookSettings, Root, Trigger, config_schema, find_root, real_path};
 pub use debt::{Debt, Entry, EntryKind};
 pub use error::{Error, Origin};
 pub use finding::{Finding, Hop, Kind, Order, Severity};
 pub use layerlint_syntax::{Position, Span};
+pub use pattern::{PathSet, expand_braces};
 pub use wording::count;
 pub use workspace::{View, Workspace};

@@ -2,7 +2,7 @@
 
 use layerlint_graph::{Graph, Overlay, SourceTree};
 
-use crate::{Configs, HookSettings, Root};
+use crate::{Configs, Root};
 
 pub struct Workspace {
     pub root: Root,
@@ -13,12 +13,6 @@ pub struct Workspace {
 impl Workspace {
     pub fn open(root: &Root, overlay: Overlay) -> Self {
         Self { root: root.clone(), tree: SourceTree::open(&root.path, overlay), configs: Configs::new(root) }
-    }
-
-    /// Those of the config in the root.
-    pub fn hook_settings(&self) -> HookSettings {
-        let config = self.configs.around(&self.tree, SourceTree::ROOT).ok().and_then(<[_]>::first);
-        config.map(|config| config.hook_settings.clone()).unwrap_or_default()
     }
 
     pub fn view(&self) -> View<'_> {

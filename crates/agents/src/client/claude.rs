@@ -28,12 +28,16 @@ pub fn write(event: &Event, reply: &Reply) -> Output {
     let mut fields = match (&event.moment, reply.refuses) {
         (Moment::Stop(_), true) => json!({ "decision": "block", "reason": reply.text }),
         (_, true) => json!({
-            "hookSpecificOutput": { "hookEventName": event.name, "permissionDecision": "deny", "permissionDecisionReason": reply.text },
+            "hookSpecificOutput": { "hookEventName": event.name, "permissionDecision": permission(reply), "permissionDecisionReason": reply.text },
         }),
         (_, false) => context(event, reply),
     };
     fields["systemMessage"] = json!(reply.for_user);
     Output::json(fields)
+}
+
+pub fn permission(reply: &Reply) -> &'static str {
+    if reply.asks { "ask" } else { "deny" }
 }
 
 pub fn context(event: &Event, reply: &Reply) -> Value {

@@ -23,7 +23,7 @@ pub fn read(payload: &Payload) -> Result<Moment, String> {
 pub fn write(event: &Event, reply: &Reply) -> Output {
     Output::json(match (&event.moment, reply.refuses) {
         (Moment::Stop(_), true) => json!({ "decision": "block", "reason": reply.text }),
-        (_, true) => json!({ "permissionDecision": "deny", "permissionDecisionReason": reply.text }),
+        (_, true) => json!({ "permissionDecision": claude::permission(reply), "permissionDecisionReason": reply.text }),
         (_, false) => json!({ "additionalContext": reply.text }),
     })
 }

@@ -115,7 +115,9 @@ impl Client {
             "/event/properties/sessionID",
         ];
         let session = payload.text(&ids).unwrap_or_default().to_owned();
-        Ok((sender, Event { name: payload.name, session, cwd: payload.cwd, moment }))
+        let is_mid_session =
+            payload.name.eq_ignore_ascii_case("SubagentStart") || payload.text(&["/source"]) == Some("compact");
+        Ok((sender, Event { name: payload.name, session, cwd: payload.cwd, moment, is_mid_session }))
     }
 
     pub(crate) fn write(self, event: &Event, reply: &Reply) -> Output {
@@ -150,6 +152,11 @@ impl Client {
 
     pub(crate) fn can_tell_user(self) -> bool {
         !matches!(self, Self::Kiro | Self::Cursor | Self::Copilot)
+    }
+
+    /// Cursor takes `ask` from this hook too, but then runs the tool without asking.
+    pub(crate) fn can_ask_user(self) -> bool {
+        matches!(self, Self::Claude | Self::Copilot)
     }
 
     /// Kiro drops what a hook says after a tool, so its edits are checked beforehand.

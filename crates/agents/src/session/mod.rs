@@ -1,9 +1,11 @@
 //! What is kept between the hooks of one session.
 //!
 //! Each file is replaced in one step, so parallel hooks can lose an update but never corrupt one.
-//! The record is kept in git's folder too, so that wiping `.layerlint/` does not lose it.
+//! What the session began with is kept in git's folder too, so that wiping `.layerlint/` does not lose it.
 
+mod originals;
 mod record;
+mod settings;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,16 +20,21 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Event;
+use crate::audit::{self, Trace};
+pub use originals::{Digests, Originals, digests};
 pub use record::Record;
+use settings::SETTINGS;
+pub use settings::Settings;
 
 const FOLDER: &str = "sessions";
 const RECORD: &str = "start";
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
 
+#[derive(Clone)]
 pub struct Session {
     pub root: Root,
     /// A hash of the client's id.
-    key: String,
+    pub key: String,
 }
 
 impl Session {
@@ -42,7 +49,7 @@ impl Session {
             let mut is_past_top = false;
             let mut above = start.ancestors().take_while(|dir| !std::mem::replace(&mut is_past_top, stands_alone(dir)));
             let root =
-                above.find_map(|dir| Some(Self { root: Root::at(dir), key: key.clone() }).filter(Self::has_record));
+                above.find_map(|dir| Some(Self { root: Root::at(dir), key: key.clone() }).filter(Self::is_recorded));
             root.map(|session| session.root).ok_or(found)
         };
         let root = recorded(&cwd).unwrap_or_else(|found| {
@@ -61,6 +68,18 @@ impl Session {
         Self { root, key: self.key.clone() }
     }
 
+    /// The root of the project that holds this real path, or else the session's own.
+    pub fn root_of(&self, real: &Path) -> Root {
+        // Another worktree inside this one has rules and a past of its own.
+        let mut between = real.ancestors().skip(1).take_while(|dir| *dir != self.root.path);
+        if real == self.root.path
+            || (real.starts_with(&self.root.path) && !between.any(|dir| dir.join(".git").is_file()))
+        {
+            return self.root.clone();
+        }
+        Some(find_root(&[real.to_owned()], real)).filter(Root::has_config).unwrap_or_else(|| self.root.clone())
+    }
+
     fn name(&self, part: &str) -> String {
         format!("{FOLDER}/{}.{part}", self.key)
     }
@@ -76,27 +95,49 @@ impl Session {
         Some(git_dir(&top).join(format!("layerlint/{:016x}", xxh3_64(below_top.as_bytes()))))
     }
 
-    fn record_files(&self) -> impl Iterator<Item = PathBuf> {
-        let spare = std::iter::once(())
-            .filter_map(|()| Some(Self::spare_root(&self.root)?.join(state::FOLDER).join(self.name(RECORD))));
-        std::iter::once(self.file(RECORD)).chain(spare)
+    /// Whether this is the copy in git's folder, a part of it, or git's folder itself.
+    pub fn is_spare_state(&self, real: &Path) -> bool {
+        let copies = || Some(Self::spare_root(&self.root)?.parent()?.to_owned());
+        real.iter().any(|name| name == ".git")
+            && copies().is_some_and(|copies| real.starts_with(&copies) || copies.parent() == Some(real))
     }
 
-    fn has_record(&self) -> bool {
-        self.record_files().any(|file| file.is_file())
+    /// The places of a part that is kept twice. Git's folder is looked for only if it is needed.
+    fn kept_files(&self, part: &str) -> impl Iterator<Item = PathBuf> {
+        let spare = std::iter::once(())
+            .filter_map(move |()| Some(Self::spare_root(&self.root)?.join(state::FOLDER).join(self.name(part))));
+        std::iter::once(self.file(part)).chain(spare)
+    }
+
+    /// Whether either copy could be written.
+    fn keep(&self, part: &str, bytes: &[u8]) -> bool {
+        let roots = std::iter::once(self.root.path.clone()).chain(Self::spare_root(&self.root));
+        let write = |root: &PathBuf| {
+            state::remove_old(root, FOLDER, KEPT_FOR);
+            state::write(root, &self.name(part), bytes).is_ok()
+        };
+        roots.filter(write).count() > 0
+    }
+
+    fn keep_json(&self, part: &str, value: &impl Serialize) -> bool {
+        serde_json::to_vec(value).is_ok_and(|bytes| self.keep(part, &bytes))
+    }
+
+    fn kept_json<T: DeserializeOwned>(&self, part: &str) -> Option<T> {
+        self.kept_files(part).find_map(|file| serde_json::from_slice(&state::read_regular(&file).ok()?).ok())
+    }
+
+    pub fn is_recorded(&self) -> bool {
+        self.has_begun() || self.kept_files(RECORD).any(|file| file.is_file())
     }
 
     pub fn record(&self) -> Option<Record> {
-        self.record_files().find_map(|file| Record::from_bytes(&state::read_regular(&file).ok()?))
+        self.kept_files(RECORD).find_map(|file| Record::from_bytes(&state::read_regular(&file).ok()?))
     }
 
     /// Where nothing can be written, `HEAD` stands in for the record.
-    pub fn save_record(&self, record: &Record) {
-        let bytes = record.to_bytes();
-        for root in std::iter::once(self.root.path.clone()).chain(Self::spare_root(&self.root)) {
-            state::remove_old(&root, FOLDER, KEPT_FOR);
-            let _ = state::write(&root, &self.name(RECORD), &bytes);
-        }
+    pub fn save_record(&self, record: &Record) -> bool {
+        self.keep(RECORD, &record.to_bytes())
     }
 
     /// The default, if the part is missing or damaged.
@@ -134,7 +175,7 @@ impl Session {
     }
 }
 
-/// Makes today's rules those of every session in the root, and gives the number of sessions.
+/// Makes today's rules, guards, commands and guarded files those of every session in the root, and gives the number of sessions.
 /// What a session has broken under both the old rules and the new still counts against it.
 pub fn accept(root: &Root) -> Result<usize, Error> {
     let folders = std::iter::once(root.path.clone())
@@ -142,14 +183,25 @@ pub fn accept(root: &Root) -> Result<usize, Error> {
         .map(|root| root.join(state::FOLDER).join(FOLDER));
     let names =
         folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten()).map(|entry| entry.file_name());
-    let keys: std::collections::BTreeSet<_> =
-        names.filter_map(|name| Some(name.to_str()?.strip_suffix(RECORD)?.strip_suffix('.')?.to_owned())).collect();
+    let key = |name: &str| {
+        name.split_once('.').filter(|(_, part)| [RECORD, SETTINGS].contains(part)).map(|(key, _)| key.to_owned())
+    };
+    let keys: std::collections::BTreeSet<_> = names.filter_map(|name| key(name.to_str()?)).collect();
     let workspace = Workspace::open(root, Overlay::default());
     let view = workspace.view().with_cache(true);
-    let today = Record::take(&view)?.0;
+    let (today, selection) = Record::take(&view)?;
     for key in &keys {
         let session = Session { root: root.clone(), key: key.clone() };
-        session.save_record(&today.without(&session.new_findings(&view, &Scope::Whole)?.findings));
+        let outcome = session.new_findings(&view, &Scope::Whole)?;
+        if !(session.save_record(&today.without(&outcome.findings))
+            && session.begin_with(view.tree(), &selection.configs))
+        {
+            return Err(Error::new(format!("cannot write to {}", root.path.join(state::FOLDER).display())));
+        }
+        let accepted: Vec<_> = outcome.hidden.iter().map(|hidden| audit::id(&hidden.finding)).collect();
+        if !accepted.is_empty() {
+            audit::record(&session, "user", "accept", "pass", Duration::ZERO, Trace { accepted, ..Trace::default() });
+        }
     }
     Ok(keys.len())
 }

@@ -16,12 +16,15 @@ pub struct Arguments {
     client: Client,
     /// The event's name, for a client whose payloads do not give it
     event: Option<String>,
+    /// Also runs the config's [[command]] checks, as they were when the session began
+    #[arg(long)]
+    run_commands: bool,
 }
 
 pub fn run(arguments: &Arguments) -> ExitCode {
     let mut payload = Vec::new();
     finish(&match io::stdin().read_to_end(&mut payload) {
-        Ok(_) => answer(arguments.client, arguments.event.as_deref(), &payload),
+        Ok(_) => answer(arguments.client, arguments.event.as_deref(), &payload, arguments.run_commands),
         Err(error) => arguments.client.refuse_payload(&format!("cannot read standard input: {error}")),
     })
 }

@@ -16,3 +16,4 @@ pub enum TextOrJson {
     Text,
     Json,
 }
+pub mod stats;

@@ -30,6 +30,10 @@ pub struct Table {
     pub tests: Option<List<String>>,
     pub severity: Severities,
     pub hooks: super::agents::HooksTable,
+    /// What an agent is refused before its tool runs.
+    pub guard: super::agents::GuardTable,
+    /// The project's other checks. Only `layerlint hook --run-commands` runs them.
+    pub command: List<super::agents::CommandTable>,
     pub python: Python,
     pub typescript: TypeScript,
     /// No layer imports one above it.

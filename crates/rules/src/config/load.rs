@@ -82,7 +82,7 @@ impl Loader<'_> {
         for item in &table.exclude.items {
             merged.exclude.push(Pattern::new(&item.value, file.origin(&item.range))?);
         }
-        merged.hook_settings.apply(&table.hooks);
+        merged.hook_settings.apply(file, &table)?;
         merged.skip = table.skip.as_ref().map_or(merged.skip, Skips::new);
         if let Some(tests) = &table.tests {
             merged.tests = Some(file.patterns(tests)?);

@@ -13,7 +13,7 @@ use layerlint_graph::{DirId, FileId, HintSource, Hints, Slots, SourceTree, path}
 use crate::pattern::Matcher;
 use crate::rule::{Rule, Skips};
 use crate::{Error, Kind, Severity};
-pub use agents::HookSettings;
+pub use agents::{Command, HookSettings, Trigger};
 pub(crate) use file::File;
 use file::{Level, Severities};
 pub(crate) use list::{List, Placed};

@@ -123,7 +123,7 @@ impl Glob {
         Some((self.base_depth + depth, self.literal_length))
     }
 
-    fn may_cover_below(&self, folder: &str) -> bool {
+    pub fn may_cover_below(&self, folder: &str) -> bool {
         match path::below(&self.base, folder) {
             Some(rest) => {
                 self.run(folder, rest, false).any(|(states, length)| self.accepts(states) || length == folder.len())

@@ -4,11 +4,13 @@ mod exact;
 mod matcher;
 mod nearest;
 mod search;
+mod set;
 
 use crate::{Error, Origin};
 pub use matcher::Matcher;
 pub use nearest::nearest_path;
 pub use search::Match;
+pub use set::PathSet;
 
 /// Keeps the matcher's states within one machine word.
 const MAX_SEGMENTS: usize = 60;

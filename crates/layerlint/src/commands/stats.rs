@@ -1,0 +1,34 @@
+//! `layerlint stats`.
+
+use clap::{Args, ValueEnum};
+use layerlint_agents::Stats;
+use layerlint_graph::Overlay;
+use layerlint_rules::{Error, Scope, Selection};
+
+use crate::project::Project;
+use crate::{Verdict, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "text")]
+    Human,
+    Json,
+}
+
+pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    let view = project.view(Overlay::default(), false);
+    let selection = Selection::new(view.tree(), view.configs(), &Scope::Whole)?;
+    let rules = selection.configs.iter().flat_map(|config| config.rule_names());
+    let stats = Stats::read(&project.root.path, rules.collect())?;
+    terminal::print(&match arguments.format {
+        Format::Human => stats.text(),
+        Format::Json => stats.json(),
+    })?;
+    Ok(Verdict::Passed)
+}
