@@ -17,3 +17,4 @@ pub enum TextOrJson {
     Json,
 }
 pub mod explain;
+pub mod stats;
