@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import edges, speed
+from bench import edges, interfaces, rule_kinds, scale, speed
 from bench.context import Context
 from bench.corpora import CORPORA
 from bench.fetch import fetch
@@ -15,7 +15,13 @@ from bench.tools import TOOL_NAMES
 from bench.workspace import REPOSITORY, Workspace
 
 # A section prints its part of the report and returns whether its checks held.
-SECTIONS: dict[str, Callable[[Context], bool]] = {"speed": speed.run, "edges": edges.run}
+SECTIONS: dict[str, Callable[[Context], bool]] = {
+    "speed": speed.run,
+    "edges": edges.run,
+    "interfaces": interfaces.run,
+    "rules": rule_kinds.run,
+    "scale": scale.run,
+}
 
 
 def main() -> int:

@@ -5,6 +5,7 @@ mod baseline;
 mod built_in;
 mod ci_formats;
 mod config;
+mod extremes;
 mod files;
 mod formats;
 mod generated;

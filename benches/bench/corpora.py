@@ -97,4 +97,24 @@ CORPORA = (
         layers=_under("src/lib", "ui", "shapes", "utils"),
         witness="src/lib/shapes/frame/components/FrameLabelInput.tsx",
     ),
+    # Nothing has been tuned to these two.
+    Corpus(
+        name="sympy",
+        language=Language.PYTHON,
+        requirement="sympy==1.14.0",
+        sources="sympy",
+        layers=_under("sympy", "physics", "solvers", "polys"),
+        witness="sympy/polys/planted.py",
+        planted="from sympy.physics.wigner import racah\n",
+    ),
+    Corpus(
+        name="react-admin",
+        language=Language.TYPESCRIPT,
+        requirement="ra-ui-materialui@5.15.7",
+        sources="src",
+        layers=_under("src", "list", "input", "button"),
+        witness="src/button/planted.ts",
+        planted="export { List } from '../list/List'\n",
+        out_dir="dist",
+    ),
 )

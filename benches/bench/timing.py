@@ -1,5 +1,6 @@
 """Times whole processes in turns and takes their peak memory."""
 
+import os
 import re
 import statistics
 import subprocess
@@ -22,6 +23,9 @@ class Job:
     """Takes the output. A pipe would have this process competing for a core."""
     verify: Callable[[int, Path], None]
     """Given the exit code and the log of each run, raises if the run did not do its work."""
+    prepare: Callable[[], object] = lambda: None
+    """Runs before each run, untimed."""
+    stdin: Path = Path(os.devnull)
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,11 @@ def measure(jobs: Mapping[str, Job], rounds: int) -> dict[str, Measurement]:
 
 def _wall_ms(job: Job, command: Command) -> float:
     job.log.parent.mkdir(parents=True, exist_ok=True)
-    with job.log.open("wb") as log:
+    job.prepare()
+    with job.log.open("wb") as log, job.stdin.open("rb") as stdin:
         start = time.perf_counter()
         exit_code = subprocess.call(
-            command, cwd=job.cwd, env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            command, cwd=job.cwd, env=ENVIRONMENT, stdin=stdin, stdout=log, stderr=log
         )
         elapsed = time.perf_counter() - start
     job.verify(exit_code, job.log)

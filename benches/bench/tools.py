@@ -96,7 +96,7 @@ def _inwards(context: Context, corpus: Corpus) -> Tool:
 
 def _rev_dep(context: Context, corpus: Corpus) -> Tool:
     # rev-dep keeps no cache.
-    binary = _native(context, "@rev-dep/*/bin/rev-dep")
+    binary = native(context, "@rev-dep/*/bin/rev-dep")
     check: Command = [binary, "config", "run", "--list-all-issues"]
     return Tool(
         uncached=check,
@@ -107,7 +107,7 @@ def _rev_dep(context: Context, corpus: Corpus) -> Tool:
 
 
 def _fallow(context: Context, corpus: Corpus) -> Tool:
-    binary = _native(context, "@fallow-cli/*/fallow")
+    binary = native(context, "@fallow-cli/*/fallow")
     # By default fallow skips large and minified files, which the others read.
     every_file = ["--max-file-size", "0"]
     check: Command = [binary, "architecture", "--boundaries", "--format", "compact", *every_file]
@@ -136,7 +136,7 @@ def _dependency_cruiser(context: Context, corpus: Corpus) -> Tool:
     )
 
 
-def _native(context: Context, pattern: str) -> Path:
+def native(context: Context, pattern: str) -> Path:
     """The binary that npm chose for this platform. Its wrapper would add Node's start-up."""
     binary = min(context.work.node_modules.glob(pattern), default=None)
     if binary is None:

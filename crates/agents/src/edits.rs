@@ -27,7 +27,7 @@ pub fn after(session: &Session, edits: &[Edit], runs_commands: bool) -> Result<R
         let view = open(&project.root, Overlay::default());
         let paths: Vec<_> =
             edits.into_iter().filter_map(|(path, _)| view.tree().place(SourceTree::ROOT, &path)).collect();
-        findings.extend(broken_by(&project, view, paths.clone())?);
+        findings.extend(with_advice(view, broken_by(&project, view, paths.clone())?));
         // The user has agreed to this project's commands only.
         if runs_commands && project.root.path == session.root.path {
             commands = command::after_edit(view.tree(), &session.settings(), &paths);
@@ -48,8 +48,9 @@ fn broken_by(session: &Session, view: &View, paths: Vec<String>) -> Result<Vec<F
         _ => reportable(session.new_findings(view, &scope)?),
     };
     if affects_others {
-        findings
-            .extend(untold(session)?.0.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>());
+        findings.extend(
+            untold(session, view)?.0.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>(),
+        );
     }
     if !findings.is_empty() {
         let mut told: Told = session.load(TOLD);
@@ -61,8 +62,9 @@ fn broken_by(session: &Session, view: &View, paths: Vec<String>) -> Result<Vec<F
 
 /// A command does not say what it wrote, so the whole tree is looked at.
 pub fn after_shell(session: &Session) -> Result<Reply, Error> {
-    let (findings, remaining) = untold(session)?;
-    let mut reply = report(session, "after this command", &findings, &Results::default());
+    let view = open(&session.root, Overlay::default());
+    let (findings, remaining) = untold(session, view)?;
+    let mut reply = report(session, "after this command", &with_advice(view, findings), &Results::default());
     reply.trace.remaining = Some(remaining);
     Ok(reply)
 }
@@ -99,11 +101,18 @@ pub fn before(session: &Session, edits: &[Edit]) -> Result<Reply, Error> {
                 && added.iter().any(|added| added.identity == finding.identity)
         });
         if !findings.is_empty() {
-            let reply = report(&session, "in this edit, so it was not made", &findings, &Results::default());
+            let reply =
+                report(&session, "in this edit, so it was not made", &with_advice(view, findings), &Results::default());
             return Ok(Reply { refuses: true, ..reply });
         }
     }
     Ok(Reply::default())
+}
+
+/// Works out concrete fixes for the findings that a reply has room for.
+pub fn with_advice(view: &View, mut findings: Vec<Finding>) -> Vec<Finding> {
+    layerlint_rules::advise(view, layerlint_report::shown(&mut findings, agent::MOST_FINDINGS));
+    findings
 }
 
 /// The edits in each project, with root-relative paths. A file in no project is nobody's concern.
@@ -132,8 +141,7 @@ fn steers_resolution(path: &str) -> bool {
 }
 
 /// The session's findings in the whole tree that the agent has not heard of, and the ids of them all.
-fn untold(session: &Session) -> Result<(Vec<Finding>, Vec<String>), Error> {
-    let view = open(&session.root, Overlay::default());
+fn untold(session: &Session, view: &View) -> Result<(Vec<Finding>, Vec<String>), Error> {
     let mut outcome = session.new_findings(view, &Scope::Whole)?;
     view.graph.save_cache(true);
     if let Some(error) = outcome.broken_config.take() {

@@ -120,6 +120,10 @@ impl Findings {
     fn find(view: &View, past: &dyn Past) -> Result<Self, Error> {
         let mut outcome = check_as_before(view, &Scope::Whole, past)?;
         let remaining = Some(audit::remaining(&outcome));
+        // Advice goes by today's rules, which may be the very ones that hide something.
+        if outcome.hidden.is_empty() {
+            outcome.findings = crate::edits::with_advice(view, outcome.findings);
+        }
         let counts = |finding: &Finding| {
             finding.severity == Severity::Error && (outcome.files > 0 || finding.kind != Kind::UnmatchedPattern)
         };

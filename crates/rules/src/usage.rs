@@ -18,7 +18,7 @@ pub struct Taken<'a> {
 /// The edge that an item of an import statement gives.
 pub fn edge_of<'a>(graph: &'a Graph, file: FileId, outline: &Outline, imported: &Imported) -> Option<&'a Edge> {
     let start = outline.span(imported.statement.start..imported.statement.start).start;
-    let (edges, span) = (graph.edges(file), |edge| graph.import(file, edge).span);
+    let (edges, span) = (graph.edges(file), |edge: &Edge| graph.import(file, edge).span);
     let from_statement = edges[edges.partition_point(|edge| span(edge).end <= start)..].iter();
     let of_statement = from_statement
         .take_while(|edge| span(edge).start <= start)
