@@ -129,6 +129,16 @@ fn at_a_stop_the_files_are_those_that_the_session_changed() {
 }
 
 #[test]
+fn kiro_hears_of_edit_commands_at_the_stop() {
+    let repo = project();
+    configure(&repo, &[("names", "echo {files}; false", "on = 'edit'")]);
+    Agent::started(&repo);
+    repo.write("low/new.py", "");
+    running(&repo).may_stop();
+    assert_holds(&Agent { arguments: "kiro --run-commands", ..running(&repo) }.refusal(), &["\n  low/new.py\n"]);
+}
+
+#[test]
 fn commands_run_side_by_side() {
     let repo = project();
     let meet = |own, other| format!("touch ../{own}; until test -e ../{other}; do sleep 0.05; done");

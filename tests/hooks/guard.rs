@@ -80,6 +80,7 @@ fn the_usual_spellings_of_a_deletion_are_refused() {
             "/bin/rm -f -- ./src/../src/a.test.ts",
             "\\rm 'src/my file.test.ts'",
             "rm src/my\\ file.test.ts",
+            "rm $'src/a.test.ts'",
             "rm -r src",
             "rm -r ../repo",
             "rm src/*.ts",
@@ -278,6 +279,15 @@ fn a_stop_is_refused_while_a_guarded_file_is_changed_or_gone() {
         repo.run("accept").exits(0);
         assert_eq!(agent.stop(false), Value::Null);
     }
+}
+
+#[test]
+fn the_user_is_told_of_a_pattern_that_guards_nothing() {
+    let repo = Repo::committed(GUARDED);
+    let notice = || Agent::unrecorded(&repo).event("SessionStart", json!({}))["systemMessage"].clone();
+    assert_eq!(notice(), Value::Null);
+    repo.write("layerlint.toml", repo.read("layerlint.toml").replace("migrations", "migratons"));
+    assert_eq!(notice(), "layerlint: these guard patterns cover no file: `migratons` in layerlint.toml");
 }
 
 #[test]

@@ -106,6 +106,20 @@ fn a_client_that_cannot_ask_refuses_all_but_an_undoing() {
 }
 
 #[test]
+fn the_rest_of_a_clients_settings_is_neither_kept_nor_shown() {
+    let repo = Repo::committed(IN_PYPROJECT);
+    let file = ".claude/settings.json";
+    repo.write(file, repo.read(file).replace("one", "SECRET"));
+    let agent = Agent::started(&repo);
+    for kept in std::fs::read_dir(repo.root.join(".layerlint/sessions")).unwrap() {
+        assert!(!String::from_utf8_lossy(&std::fs::read(kept.unwrap().path()).unwrap()).contains("SECRET"));
+    }
+    repo.write(file, repo.read(file).replace("layerlint hook claude", "true"));
+    let shown = agent.stop(false)["systemMessage"].to_string();
+    assert!(shown.contains("layerlint hook claude") && !shown.contains("SECRET"), "{shown}");
+}
+
+#[test]
 fn a_question_never_stands_in_for_a_refusal() {
     let repo = Repo::committed(super::guard::GUARDED);
     Agent::started(&repo).expect("deny ", &["layerlint accept; rm src/a.test.ts"]);

@@ -55,6 +55,23 @@ fn without_a_record_head_stands_in() {
 }
 
 #[test]
+fn a_compaction_or_a_subagent_does_not_forgive_a_session_that_has_no_record() {
+    let repo = project();
+    let agent = Agent::unrecorded(&repo);
+    repo.write("low/new.py", "import top.b");
+    agent.event("SessionStart", json!({ "source": "compact" }));
+    agent.event("SubagentStart", json!({}));
+    assert_holds(&agent.refusal(), &["low/new.py"]);
+}
+
+#[test]
+fn accept_fails_where_it_cannot_be_recorded() {
+    let repo = Repo::new(WITH_DEBT);
+    repo.write(".layerlint/sessions/0.start/", "");
+    repo.run("accept").exits(2).tells("cannot write to");
+}
+
+#[test]
 fn a_project_with_no_sources_never_blocks() {
     let repo = Repo::new("--- layerlint.toml\n[[layers]]\norder = ['top', 'low']");
     assert_eq!(Agent::unrecorded(&repo).stop(false), Value::Null);

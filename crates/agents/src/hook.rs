@@ -41,7 +41,9 @@ fn start(session: &Session, is_mid_session: bool) -> Result<Reply, Error> {
         None if is_mid_session => {}
         None => _ = session.save_record(&Record::take(view)?.0),
     }
-    Ok(Reply::tell(brief(&selection?)))
+    let selection = selection?;
+    let for_user = if is_mid_session { None } else { guard::idle_patterns(view.tree(), &selection.configs) };
+    Ok(Reply { for_user, ..Reply::tell(brief(&selection)) })
 }
 
 fn before(session: &Session, client: Client, event: &Event, tool: &Tool) -> Result<Reply, Error> {

@@ -58,8 +58,11 @@ pub fn judge(session: &Session, client: Client, turn: &Turn, runs_commands: bool
     };
     view.graph.save_cache(true);
     let (breaches, own_changes) = (breaches(view.tree(), &originals), own_changes(view, &originals));
-    let commands =
-        if runs_commands { command::at_stop(session, view.tree(), &settings, &originals) } else { Results::default() };
+    let commands = if runs_commands {
+        command::at_stop(session, client, view.tree(), &settings, &originals)
+    } else {
+        Results::default()
+    };
     let objections = Objections { findings, breaches, commands };
     let objects = !objections.counts().is_empty();
     if let Some(fault) = fault.clone().filter(|_| !objects) {

@@ -33,7 +33,8 @@ pub fn read(name: Option<&str>, input: &Value, cwd: &Path) -> Result<Tool, Strin
             let text = string(&["/command", "/cmd"]).unwrap_or_default();
             return Ok(Tool::Shell { text, folder: folder.unwrap_or_default() });
         }
-        "read" | "view" | "grep" | "read_file" | "read_files" | "read_many_files" | "fs_read" | "grep_search" => {
+        "read" | "view" | "view_image" | "grep" | "read_file" | "read_files" | "read_many_files" | "fs_read"
+        | "grep_search" => {
             let lists = ["paths", "include", "operations"].into_iter().filter_map(|key| input[key].as_array());
             let listed = lists.flatten().filter_map(|item| item.as_str().or_else(|| text_at(item, &PATHS)));
             return Ok(Tool::Read(

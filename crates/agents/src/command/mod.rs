@@ -10,6 +10,7 @@ use layerlint_report::{clip, plain};
 use layerlint_rules::{Command, PathSet, Trigger};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::Client;
 use crate::audit::CommandRun;
 use crate::session::{Digests, Originals, Session, Settings, digests};
 use process::{Ending, Finished};
@@ -30,13 +31,13 @@ struct Job<'a> {
 #[derive(Default)]
 pub struct Results(Vec<(String, Finished)>);
 
-fn jobs(settings: &Settings, on: Trigger) -> impl Iterator<Item = Job<'_>> {
+fn jobs(settings: &Settings, is_due: impl Fn(Trigger) -> bool) -> impl Iterator<Item = Job<'_>> {
     let all = settings.configs.iter().flat_map(|(root, config)| config.commands.iter().map(move |it| (root, it)));
-    all.filter(move |(_, command)| command.on == on).map(|(root, command)| Job { root, command, files: Vec::new() })
+    all.filter(move |(_, command)| is_due(command.on)).map(|(root, command)| Job { root, command, files: Vec::new() })
 }
 
 pub fn after_edit(tree: &SourceTree, settings: &Settings, edited: &[String]) -> Results {
-    let due = jobs(settings, Trigger::Edit).filter_map(|job| {
+    let due = jobs(settings, |on| on == Trigger::Edit).filter_map(|job| {
         let set = PathSet::new(tree, job.root, &job.command.files);
         let covered = edited.iter().filter(|path| set.covers(path) && !tree.would_leave_out(path));
         let is_given = |path: &&String| !job.command.takes_files() || tree.root_path().join(path).is_file();
@@ -46,10 +47,16 @@ pub fn after_edit(tree: &SourceTree, settings: &Settings, edited: &[String]) -> 
     run(tree, &due.collect::<Vec<_>>())
 }
 
-pub fn at_stop(session: &Session, tree: &SourceTree, settings: &Settings, originals: &Originals) -> Results {
+pub fn at_stop(
+    session: &Session,
+    client: Client,
+    tree: &SourceTree,
+    settings: &Settings,
+    originals: &Originals,
+) -> Results {
     let mut passed: BTreeMap<String, u64> = session.load(PASSED);
     let (mut due, mut inputs) = (Vec::new(), Vec::new());
-    for mut job in jobs(settings, Trigger::Stop) {
+    for mut job in jobs(settings, |on| on == Trigger::Stop || !client.hears_after_tools()) {
         let now = job.inputs(tree);
         let changed = now.iter().filter(|(path, digest)| originals.inputs.get(*path) != Some(digest));
         job.files = changed.map(|(path, _)| path.clone()).collect();

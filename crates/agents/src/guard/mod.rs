@@ -8,10 +8,11 @@ mod shell;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use layerlint_graph::{Overlay, SourceTree, path};
 use layerlint_report::{clip, plain};
-use layerlint_rules::{HookSettings, PathSet, real_path};
+use layerlint_rules::{Config, HookSettings, PathSet, real_path};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::audit::{Fired, Trace};
@@ -111,6 +112,22 @@ pub fn judge(session: &Session, client: Client, cwd: &Path, tool: &Tool) -> Opti
     }
     // The user's yes to a question must not let through what is refused outright.
     objections.into_iter().min_by_key(|objection| objection.guard == Guard::Own).map(|first| first.reply(client))
+}
+
+/// A notice of the patterns that protect nothing. A secret is often absent, so `no_read` is spared.
+pub fn idle_patterns(tree: &SourceTree, configs: &[Arc<Config>]) -> Option<String> {
+    let mut idle = Vec::new();
+    for config in configs {
+        let HookSettings { no_edit, no_delete, .. } = config.hook_settings();
+        for pattern in no_edit.iter().chain(no_delete).filter(|pattern| !pattern.starts_with('!')) {
+            let set = PathSet::new(tree, &config.root, std::slice::from_ref(pattern));
+            if !set.covers_as_ignored(&path::join(&config.root, pattern)) && set.files(true).is_empty() {
+                idle.push(format!("`{pattern}` in {}", config.path));
+            }
+        }
+    }
+    let notice = format!("layerlint: these guard patterns cover no file: {}", idle.join(", "));
+    (!idle.is_empty()).then(|| clip(&plain(&notice), 600).into_owned())
 }
 
 impl Project {

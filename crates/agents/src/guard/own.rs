@@ -51,13 +51,15 @@ fn read(file: &Path) -> Option<String> {
     state::read_regular(file).ok().map(|bytes| layerlint_syntax::decode(None, &bytes).into_owned())
 }
 
-/// The root-relative path and the text of each hook file in the root or at the top of its repository.
+/// The root-relative path and our part of each hook file in the root or at the top of its repository.
 pub fn hook_files(tree: &SourceTree) -> Vec<(String, String)> {
     let root = tree.root_path();
     let height = Repository::around(root).map_or(0, |git| root.ancestors().take_while(|dir| *dir != git.top).count());
     let folders = std::iter::once(String::new()).chain((height > 0).then(|| vec![".."; height].join("/")));
     let paths = folders.flat_map(|folder| HOOK_FILES.map(|(name, _)| path::join(&folder, name)));
-    paths.filter_map(|path| read(&root.join(&path)).map(|text| (path, text))).collect()
+    paths
+        .filter_map(|path| read(&root.join(&path)).map(|text| (path.clone(), shown_part(Path::new(&path), &text))))
+        .collect()
 }
 
 /// Whether the part of a file that is layerlint's differs. A missing file is an empty one, and a
@@ -81,26 +83,41 @@ pub fn differs(file: &Path, old: &str, new: &str) -> bool {
             }
         }
         Share::Entries => {
-            let parse = |text| jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default());
             let is_off = |settings: &Value| settings["disableAllHooks"] == true;
-            match (parse(old), parse(new)) {
-                (Ok(old), Ok(new)) => {
+            match (parse_json(old), parse_json(new)) {
+                (Some(old), Some(new)) => {
                     let kept = entries(&new);
                     (is_off(&new) && !is_off(&old)) || entries(&old).iter().any(|entry| !kept.contains(entry))
                 }
                 // A client runs no hook from a file that it cannot read.
-                (Ok(old), Err(_)) => !entries(&old).is_empty(),
-                (Err(_), _) => loses_line(),
+                (Some(old), None) => !entries(&old).is_empty(),
+                (None, _) => loses_line(),
             }
         }
     }
 }
 
-/// The text without the tables of a `pyproject.toml` that are other tools'.
+/// The part of a file that is layerlint's. The rest of a client's settings may hold secrets.
 pub fn shown_part(file: &Path, text: &str) -> String {
-    if share(file) != Share::Table {
-        return text.to_owned();
+    match share(file) {
+        Share::Whole => text.to_owned(),
+        Share::Table => own_tables(text),
+        Share::Entries if let Some(settings) = parse_json(text) => {
+            let mut ours = json!({ "disableAllHooks": settings["disableAllHooks"] == true, "hooks": {} });
+            for (event, entries) in entries(&settings).chunk_by(|a, b| a.0 == b.0).map(|group| (group[0].0, group)) {
+                ours["hooks"][event] = entries.iter().map(|(_, entry)| entry.clone()).collect();
+            }
+            format!("{ours:#}")
+        }
+        _ => text.lines().filter(|line| line.contains("layerlint")).flat_map(|line| [line, "\n"]).collect(),
     }
+}
+
+fn parse_json(text: &str) -> Option<Value> {
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
+}
+
+fn own_tables(text: &str) -> String {
     let mut is_ours = false;
     let lines = text.lines().filter(|line| {
         if line.starts_with('[') {
@@ -112,13 +129,13 @@ pub fn shown_part(file: &Path, text: &str) -> String {
 }
 
 /// Each hook that runs layerlint, with its event and matcher.
-fn entries(settings: &Value) -> Vec<Value> {
+fn entries(settings: &Value) -> Vec<(&String, Value)> {
     let mut entries = Vec::new();
     for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
         for group in groups.as_array().into_iter().flatten() {
             let hooks = group["hooks"].as_array().map_or(std::slice::from_ref(group), Vec::as_slice);
             let ours = hooks.iter().filter(|hook| hook.to_string().contains("layerlint"));
-            entries.extend(ours.map(|hook| json!([event, group["matcher"], hook])));
+            entries.extend(ours.map(|hook| (event, json!({ "matcher": group["matcher"], "hooks": [hook] }))));
         }
     }
     entries

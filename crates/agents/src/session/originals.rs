@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use layerlint_graph::SourceTree;
-use layerlint_rules::{PathSet, Trigger};
+use layerlint_rules::PathSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,7 +20,7 @@ pub struct Originals {
     pub no_delete: Vec<String>,
     /// The text of layerlint's own files.
     pub own: BTreeMap<String, String>,
-    /// The files that stop commands are given if they change.
+    /// The files that commands are given at a stop if they change.
     pub inputs: Digests,
 }
 
@@ -32,8 +32,7 @@ impl Originals {
             let files = |patterns, with_ignored| PathSet::new(tree, root, patterns).files(with_ignored);
             originals.no_edit.extend(digests(tree, files(&config.no_edit, true)));
             originals.no_delete.extend(files(&config.no_delete, true));
-            for command in config.commands.iter().filter(|command| command.on == Trigger::Stop && command.takes_files())
-            {
+            for command in config.commands.iter().filter(|command| command.takes_files()) {
                 originals.inputs.extend(digests(tree, files(&command.files, false)));
             }
         }

@@ -34,6 +34,7 @@ impl Reader {
             }
             "word" | "number" => vec![source.to_owned()],
             "raw_string" => vec![escape(inner())],
+            "ansi_c_string" if !source.contains('\\') => vec![escape(inner().trim_start_matches('\''))],
             "string_content" => vec![escape(source)],
             "simple_expansion" | "expansion" => self.variable(source.trim().trim_matches(['$', '{', '}'])),
             "string" if !node.named_children(&mut cursor).any(|part| part.kind() != "string_content") => {
