@@ -103,11 +103,13 @@ pub fn shown_part(file: &Path, text: &str) -> String {
         Share::Whole => text.to_owned(),
         Share::Table => own_tables(text),
         Share::Entries if let Some(settings) = parse_json(text) => {
-            let mut ours = json!({ "disableAllHooks": settings["disableAllHooks"] == true, "hooks": {} });
-            for (event, entries) in entries(&settings).chunk_by(|a, b| a.0 == b.0).map(|group| (group[0].0, group)) {
-                ours["hooks"][event] = entries.iter().map(|(_, entry)| entry.clone()).collect();
+            // One line for each event, so that a change reads well. `parse_json` allows the last comma.
+            let mut ours = format!("{{ \"disableAllHooks\": {},\n\"hooks\": {{\n", settings["disableAllHooks"] == true);
+            for group in entries(&settings).chunk_by(|a, b| a.0 == b.0) {
+                let hooks: Value = group.iter().map(|(_, entry)| entry.clone()).collect();
+                ours += &format!("{}: {hooks},\n", json!(group[0].0));
             }
-            format!("{ours:#}")
+            ours + "} }"
         }
         _ => text.lines().filter(|line| line.contains("layerlint")).flat_map(|line| [line, "\n"]).collect(),
     }
