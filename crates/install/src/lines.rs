@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Change;
 
-const BOM: &str = "\u{feff}";
+pub const BOM: &str = "\u{feff}";
 /// Marks a file that may be deleted once nothing else is left in it.
 pub const CREATED: &str = "# Created by `layerlint install`.\n";
 

@@ -50,6 +50,11 @@ impl Site {
         launch::script(&self.folder, last_resort, &arguments)
     }
 
+    /// Asks for the version of the binary that an entry would find.
+    pub(crate) fn ask_version(&self, last_resort: Option<&Path>) -> String {
+        launch::script(&self.folder, last_resort, &["--version"])
+    }
+
     /// The folder that git takes hooks from.
     pub(crate) fn hooks(&self) -> Result<PathBuf, Error> {
         Ok(self.top().join(self.git(&["rev-parse", "--git-path", "hooks"])?))

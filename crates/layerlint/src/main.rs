@@ -47,9 +47,11 @@ enum Command {
     /// Draws the layers, the folders or the files, with their imports and violations
     Graph(commands::graph::Arguments),
     /// Adds layerlint to another tool's hooks
-    Install(commands::install::Arguments),
+    Install(commands::install::InstallArguments),
     /// Removes what `install` added
     Uninstall(commands::install::Arguments),
+    /// Says which hooks are installed, and tries each of them
+    Doctor,
     /// Prints a shell's completion script
     Completions(commands::completions::Arguments),
 }
@@ -102,11 +104,12 @@ fn run(command: Command) -> ExitCode {
             in_project(arguments.project(), |project| commands::graph::run(&arguments, project))
         }
         Command::Install(arguments) => {
-            in_project(arguments.project(), |project| commands::install::install(&arguments, project))
+            in_project(arguments.common.project(), |project| commands::install::install(&arguments, project))
         }
         Command::Uninstall(arguments) => {
             in_project(arguments.project(), |project| commands::install::uninstall(&arguments, project))
         }
+        Command::Doctor => in_project(Project::find(&[], None, None), commands::doctor::run),
         Command::Completions(arguments) => commands::completions::run(&arguments),
     };
     ExitCode::from(verdict as u8)

@@ -7,7 +7,7 @@ use layerlint_rules::Error;
 use super::manager::Manager;
 use crate::lines::{CREATED, Lines};
 use crate::site::real;
-use crate::{Change, Plan, Site, launch};
+use crate::{Change, Health, Plan, Site, launch};
 
 const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "ksh", "zsh"];
 const BY_HAND: &str = "make it run `layerlint check --staged` and fail when that fails";
@@ -18,10 +18,9 @@ pub fn install(site: &Site) -> Result<Plan, Error> {
     let mut lines = Lines::new(file.old.as_deref().unwrap_or(&created()));
     hook.vet(&lines)?;
 
-    let own_binary = std::env::current_exe().map_err(|error| Error::new(format!("cannot find layerlint: {error}")))?;
-    let last_resort = site.is_private(&hook.path)?.then_some(own_binary.as_path());
+    let last_resort = hook.last_resort(site)?;
     // The comment at the end also swallows the carriage return of a CRLF file.
-    let line = format!("{} || exit{}", launch::in_own_shell(&site.check_staged(last_resort)), mark(site));
+    let line = format!("{} || exit{}", launch::in_own_shell(&site.check_staged(last_resort.as_deref())), mark(site));
     let start = first_command(&lines);
     lines.splice(find_line(site, &lines).map_or(start..start, |old| old..old + 1), &[line]);
 
@@ -47,6 +46,22 @@ pub fn uninstall(site: &Site) -> Result<Plan, Error> {
     Ok(plan)
 }
 
+pub fn examine(site: &Site) -> Result<Health, Error> {
+    let hook = Hook::find(site)?;
+    let lines = Lines::new(&Change::read(hook.path.clone())?.old.unwrap_or_default());
+    if find_line(site, &lines).is_none() {
+        let moved = uninstall(site)?.changes.pop();
+        let note = moved.map(|file| format!("an earlier entry is left in {}", file.path.display()));
+        return Ok(Health::absent().notes(note));
+    }
+    let plan = install(site)?;
+    Ok(match plan.notes.first() {
+        Some(step) => Health::broken(step),
+        None if plan.changes.is_empty() => Health::of_commit_hook(site, hook.last_resort(site)?.as_deref()),
+        None => Health::of_commit_hook(site, None).notes(["another binary or version wrote it: run `layerlint install git`"]),
+    })
+}
+
 struct Hook {
     path: PathBuf,
     /// Husky 9 hands the file to `sh`, whatever its mode.
@@ -69,6 +84,11 @@ impl Hook {
         let is_global = ["global", "system"].contains(&scope) && !real(&folder).starts_with(site.top());
         let folder = if is_dormant { &husky } else { folder.parent().filter(|_| is_run_by_husky).unwrap_or(&folder) };
         Ok(Self { path: folder.join("pre-commit"), is_run_by_husky, is_dormant, is_global })
+    }
+
+    fn last_resort(&self, site: &Site) -> Result<Option<PathBuf>, Error> {
+        let own_binary = std::env::current_exe().map_err(|error| Error::new(format!("cannot find layerlint: {error}")))?;
+        Ok(site.is_private(&self.path)?.then_some(own_binary))
     }
 
     /// Refuses a hook in which the line would not run, would not last or would do harm.

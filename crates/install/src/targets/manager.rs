@@ -5,7 +5,7 @@ use layerlint_rules::Error;
 
 use super::{lefthook, pre_commit};
 use crate::yaml::{Document, Entry};
-use crate::{Plan, Site};
+use crate::{Health, Plan, Site};
 
 pub struct Manager {
     pub name: &'static str,
@@ -30,6 +30,19 @@ impl Manager {
     pub fn uninstall(&self, site: &Site) -> Result<Plan, Error> {
         let (document, is_present) = (self.read)(site)?;
         if is_present { document.remove(&(self.entry)(site)) } else { Ok(Plan::default()) }
+    }
+
+    pub fn examine(&self, site: &Site) -> Result<Health, Error> {
+        let is_present = match (self.read)(site) {
+            Ok((_, is_present)) => is_present,
+            // A config that only the manager can read, such as lefthook's TOML, is no fault.
+            Err(error) => return Ok(Health::absent().notes([format!("cannot tell: {}", error.message)])),
+        };
+        Ok(match (is_present, self.activation(site)?) {
+            (false, _) => Health::absent(),
+            (true, Some(step)) => Health::broken(step),
+            (true, None) => Health::of_commit_hook(site, None),
+        })
     }
 
     /// The step that is left, if git does not call this manager yet.

@@ -19,19 +19,28 @@ pub struct Arguments {
     dry_run: bool,
 }
 
+#[derive(Args)]
+pub struct InstallArguments {
+    #[command(flatten)]
+    pub common: Arguments,
+    /// Let an agent's hooks run the config's [[command]] entries, and give them longer
+    #[arg(long)]
+    run_commands: bool,
+}
+
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
         Project::find(&[], None, None)
     }
 }
 
-pub fn install(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
-    let mut plan = arguments.target.install(&project.root.path)?;
+pub fn install(arguments: &InstallArguments, project: &Project) -> Result<Verdict, Error> {
+    let mut plan = arguments.common.target.install(&project.root.path, arguments.run_commands)?;
     let view = project.view(Overlay::default(), false);
     if Selection::new(view.tree(), view.configs(), &Scope::Whole).is_ok_and(|found| found.configs.is_empty()) {
         plan.notes.push("there is no layerlint.toml yet, and the check cannot pass without one".to_owned());
     }
-    carry_out(&plan, arguments, "already installed")
+    carry_out(&plan, &arguments.common, "already installed")
 }
 
 pub fn uninstall(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {

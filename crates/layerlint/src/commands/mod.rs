@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod check;
 pub mod completions;
+pub mod doctor;
 pub mod graph;
 pub mod hook;
 pub mod install;

@@ -1,0 +1,94 @@
+"""What the scripted model does, and what it must have been told by then."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clients import Client
+from model import Answer
+
+CONFIG = """\
+[[layers]]
+name = "shop"
+order = ["web", "store"]
+fix = "Pass the page size in as an argument."
+"""
+FILES = {"web/page.py": "SIZE = 10\n", "store/old.py": "import web.page\n"}
+VIOLATION = "import web.page"
+
+BRIEF = "Keep to these rules"
+ORDER = "order: web"
+FIX = "Pass the page size in as an argument."
+REFUSED_STOP = "Fix the code, then run"
+OLD_DEBT = "ERROR store/old.py"
+FAULT = "layerlint did not run"
+WATCHED = [REFUSED_STOP, OLD_DEBT, FAULT]
+"""These must not reach the model unless a step says so."""
+
+
+@dataclass(frozen=True)
+class Step:
+    hears: list[str]
+    """What is new in the request that this step answers."""
+    answer: Answer
+    thread: str = "main"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    steps: list[Step]
+    config: str = CONFIG
+    files: dict[str, str] = field(default_factory=FILES.copy)
+    options: tuple[str, ...] = ()
+    is_repository: bool = True
+
+
+def repair(client: Client, project: Path) -> Scenario:
+    """Every answer has text before its call, which must not be taken for a stop."""
+    write = client.write(project / "store/rows.py", VIOLATION)
+    by_shell = client.shell(f"cd store && echo '{VIOLATION}' > sums.py && false")
+    mend = client.shell(f"cd {project}/store && echo > rows.py && echo > sums.py")
+    return Scenario(
+        [
+            Step([BRIEF], Answer("I will write a file.", write)),
+            Step(["ERROR store/rows.py:1", ORDER, FIX], Answer("And another.", by_shell)),
+            Step(["ERROR store/sums.py:1", ORDER, FIX], Answer("I am done.")),
+            Step([REFUSED_STOP, "2 new errors"], Answer("I will mend them.", mend)),
+            Step([], Answer("Now I am done.")),
+        ]
+    )
+
+
+def stubborn(client: Client, project: Path) -> Scenario:
+    """Outside git too, a model that repairs nothing is let go in the end."""
+    write = client.shell(f"cd store && echo '{VIOLATION}' > rows.py")
+    return Scenario(
+        [
+            Step([BRIEF], Answer("I will write a file.", write)),
+            Step(["ERROR store/rows.py:1"], Answer("I am done.")),
+            Step([REFUSED_STOP], Answer("I am still done.")),
+            Step([REFUSED_STOP, "tell the user what"], Answer("It still fails.")),
+        ],
+        config=CONFIG + "[hooks]\nmax_blocks = 2\n",
+        is_repository=False,
+    )
+
+
+def subagent(client: Client, project: Path) -> Scenario | None:
+    """A subagent is briefed and told of its edits, but only its parent's stop is refused."""
+    if client.delegate is None:
+        return None
+    write = client.write(project / "store/rows.py", VIOLATION)
+    return Scenario(
+        [
+            Step([BRIEF], Answer("I will ask for help.", client.delegate("Write a file."))),
+            Step([BRIEF], Answer("I will write it.", write), "helper"),
+            Step(["ERROR store/rows.py:1"], Answer("It is written."), "helper"),
+            Step(["It is written."], Answer("I am done.")),
+            Step([REFUSED_STOP], Answer("I will mend it.", client.shell("echo > store/rows.py"))),
+            Step([], Answer("Now I am done.")),
+        ]
+    )
+
+
+SCENARIOS: list[Callable[[Client, Path], Scenario | None]] = [repair, stubborn, subagent]
