@@ -88,7 +88,8 @@ def serve(script: list[Answer]) -> Iterator[tuple[str, list[str]]]:
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers["content-length"])).decode()
             stream = FORMATS.get(self.path.partition("?")[0])
-            if stream is None:
+            # A client that is caught in a loop is ended by an error.
+            if stream is None or len(requests) > len(script):
                 return self.send_error(404)
             answer, step = Answer("Nothing more."), len(requests)
             # A request for a title offers no tools.

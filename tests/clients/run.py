@@ -18,7 +18,7 @@ from scenarios import SCENARIOS, WATCHED, Scenario
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parents[1] / "target"
-PATIENCE = 180
+PATIENCE = 60
 
 
 def main() -> int:
@@ -67,7 +67,8 @@ def play(
     project, home, temporary = scratch / "project", scratch / "home", scratch / "tmp"
     for folder in [home, temporary, project / ".venv/bin"]:
         folder.mkdir(parents=True)
-    (project / ".venv/bin/layerlint").symlink_to(binary)
+    if scenario.has_binary:
+        (project / ".venv/bin/layerlint").symlink_to(binary)
     for path, text in (scenario.files | {"layerlint.toml": scenario.config}).items():
         (project / path).parent.mkdir(exist_ok=True)
         (project / path).write_text(text)

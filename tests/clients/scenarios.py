@@ -41,6 +41,7 @@ class Scenario:
     files: dict[str, str] = field(default_factory=FILES.copy)
     options: tuple[str, ...] = ()
     is_repository: bool = True
+    has_binary: bool = True
 
 
 def repair(client: Client, project: Path) -> Scenario:
@@ -91,4 +92,35 @@ def subagent(client: Client, project: Path) -> Scenario | None:
     )
 
 
-SCENARIOS: list[Callable[[Client, Path], Scenario | None]] = [repair, stubborn, subagent]
+def missing(client: Client, project: Path) -> Scenario:
+    """A teammate without layerlint is not held up, and the model hears that nothing is checked."""
+    return Scenario([Step([FAULT], Answer("I will tell the user."))], has_binary=False)
+
+
+def guarded(client: Client, project: Path) -> Scenario:
+    """A deletion is refused, and so is a stop while one of the project's commands fails."""
+    rules = """
+[guard]
+no_delete = "web"
+
+[[command]]
+name = "release-notes"
+run = "cat notes.txt"
+on = "stop"
+"""
+    return Scenario(
+        [
+            Step([BRIEF], Answer("I will delete it.", client.shell("rm web/page.py"))),
+            Step(
+                ["no_delete"], Answer("Then this.", client.write(project / "web/new.py", "A = 1"))
+            ),
+            Step([], Answer("I am done.")),
+            Step(["notes.txt: No such file"], Answer("Oh.", client.shell("touch notes.txt"))),
+            Step([], Answer("Now I am done.")),
+        ],
+        config=CONFIG + rules,
+        options=("--run-commands",),
+    )
+
+
+SCENARIOS: list[Callable[[Client, Path], Scenario | None]] = [repair, stubborn, subagent, missing]

@@ -1,5 +1,7 @@
-//! `install`, `uninstall` and `completions`. `packaging/trial.sh` runs the real hook managers.
+//! `install`, `uninstall`, `doctor` and `completions`. `packaging/trial.sh` runs the real hook managers.
 
+mod agents;
+mod doctor;
 mod git;
 mod lookup;
 mod managers;
@@ -30,7 +32,8 @@ fn round_trip(repo: &Repo, target: &str, path: &str) -> String {
     let before = fs::read_to_string(repo.root.join(path)).ok();
     repo.run(&format!("install {target}")).exits(0).prints(path);
     let installed = repo.read(path);
-    assert!(installed.contains("check --staged"), "{installed}");
+    let is_for_commits = FILES.iter().any(|(name, _)| *name == target);
+    assert_eq!(installed.contains("check --staged"), is_for_commits, "{installed}");
     repo.run(&format!("install {target}")).exits(0).tells("already installed");
     assert_eq!(repo.read(path), installed);
     repo.run(&format!("uninstall {target}")).exits(0);

@@ -93,23 +93,38 @@ function once(kept, key, make) {
   return value
 }
 
+// OpenCode 1 only announces a stop, and `opencode run` then stops listening and shuts down. There the plugin holds up
+// the shutdown, and takes over what `run` did: printing the answer, and turning down requests for permission.
+const IS_RUN = process.argv.slice(2).includes('run')
+const PRINTS_JSON = /--format[ =]json/.test(process.argv.join(' '))
+// These are out here because a shutdown calls `server` a second time.
+/** @type {Map<string, Promise<void>>} The stops being judged. */
+const stopping = new Map()
+/** @type {Map<string, Promise<void>>} */
+const turnedDown = new Map()
+
 /** @type {import('@opencode-ai/plugin').Plugin} */
 async function server({ client, directory }) {
   const check = checker(directory, async (id) => (await client.session.get({ path: { id } })).data?.parentID)
-  /** @type {Map<string, Promise<void>>} The sessions whose stop is being judged. */
-  const stopping = new Map()
+
+  /** @type {(message: string) => Promise<unknown>} */
+  const tell = async (message) =>
+    IS_RUN ? process.stderr.write(`${message}\n`) : client.tui.showToast({ body: { message, variant: 'warning' } })
 
   /** @type {(id: string) => Promise<void>} */
   async function judge(id) {
-    for (;;) {
-      const last = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1)?.info
-      // A turn that the user aborted, or that failed, must not be started again.
-      if (last?.role !== 'assistant' || last.error || last.finish === 'tool-calls') return
-      const { refuse, message } = await check.stop(id)
-      if (message) await client.tui.showToast({ body: { message, variant: 'warning' } })
-      if (!refuse) return
-      const model = { providerID: last.providerID, modelID: last.modelID }
-      await client.session.prompt({ path: { id }, body: { agent: last.mode, model, parts: [{ type: 'text', text: refuse }] } })
+    let last = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1)?.info
+    // A turn that the user aborted, or that failed, must not be started again.
+    while (last?.role === 'assistant' && !last.error && last.finish !== 'tool-calls') {
+      const { refuse: text, message } = await check.stop(id)
+      if (message) await tell(message)
+      if (!text) return
+      const { mode: agent, providerID, modelID } = last
+      const body = { agent, model: { providerID, modelID }, parts: [/** @type {const} */ ({ type: 'text', text })] }
+      const { data } = await client.session.prompt({ path: { id }, body, throwOnError: true })
+      const printed = PRINTS_JSON ? process.stderr : process.stdout
+      for (const part of data.parts) if (IS_RUN && part.type === 'text') printed.write(`${part.text}\n`)
+      last = data.info
     }
   }
 
@@ -124,13 +139,20 @@ async function server({ client, directory }) {
       if (context) result.output += `\n\n${context}`
     },
     async event({ event }) {
-      if (event.type !== 'session.idle') return
-      const id = event.properties.sessionID
-      await once(stopping, id, () => judge(id).finally(() => stopping.delete(id)))
+      if (event.type === 'session.idle') {
+        const id = event.properties.sessionID
+        const fail = (/** @type {Error} */ error) => void tell(`layerlint did not run: ${error.message}`)
+        await once(stopping, id, () => judge(id).catch(fail).finally(() => stopping.delete(id)))
+      } else if (IS_RUN && stopping.size > 0 && String(event.type) === 'permission.asked') {
+        const { sessionID: id, id: permissionID } = /** @type {{ sessionID: string, id: string }} */ (event.properties)
+        await once(turnedDown, permissionID, async () => {
+          await tell('layerlint: errors may remain, since the repair needed a permission that nobody could give')
+          await client.postSessionIdPermissionsPermissionId({ path: { id, permissionID }, body: { response: 'reject' } })
+        })
+      }
     },
     async dispose() {
-      process.stderr.write(`DISPOSE ${stopping.size} ${process.argv}\n`)
-      await Promise.all(stopping.values())
+      if (IS_RUN) await Promise.all(stopping.values())
     },
   }
 }
@@ -157,8 +179,11 @@ async function setup(opencode) {
   })
   await session.hook('experimental.idle', async ({ sessionID }) => {
     const { refuse, message } = await check.stop(sessionID)
-    if (refuse) await session.synthetic({ sessionID, text: refuse, description: message })
-    else if (message) await session.synthetic({ sessionID, text: message, description: message, resume: false })
+    if (refuse) return void (await session.synthetic({ sessionID, text: refuse, description: message }))
+    if (!message) return
+    // Any message added before the session is idle starts another turn, whatever `resume` says.
+    const notice = { sessionID, text: message, description: message, resume: false }
+    session.wait({ sessionID }).then(() => session.synthetic(notice)).catch(() => {})
   })
 }
 

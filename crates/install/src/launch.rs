@@ -34,10 +34,7 @@ pub fn script(folder: &str, last_resort: Option<&Path>, arguments: &[&str]) -> S
     let mut copies: Vec<_> = prefixes.flat_map(|prefix| PROJECT_COPIES.map(|copy| format!("{prefix}{copy}"))).collect();
     copies.extend(USER_COPIES.map(str::to_owned));
     copies.extend(last_resort.map(|binary| quote(&binary.to_string_lossy())));
-    format!(
-        "{}; echo \"layerlint did not run: {MISSING}\" >&2; exit 2",
-        start_first(&copies, arguments)
-    )
+    format!("{}; echo \"layerlint did not run: {MISSING}\" >&2; exit 2", start_first(&copies, arguments))
 }
 
 /// As [`script`], for a coding agent, whose shell may start anywhere below the project's settings.
@@ -45,7 +42,9 @@ pub fn script(folder: &str, last_resort: Option<&Path>, arguments: &[&str]) -> S
 /// It climbs from `start`, a shell word, to the folder that holds `settings`, and searches `folders`
 /// from there. Without a binary it prints `reply` and exits 0, since any other code blocks or is unheard.
 pub(crate) fn agent_script(start: &str, settings: &str, folders: &[String], arguments: &[&str], reply: &str) -> String {
-    let climb = format!(r#"top={start}; until [ -e "$top/{settings}" ] || [ "$top" -ef / ] || [ ! -d "$top" ]; do top=$top/..; done"#);
+    let climb = format!(
+        r#"top={start}; until [ -e "$top/{settings}" ] || [ "$top" -ef / ] || [ ! -d "$top" ]; do top=$top/..; done"#
+    );
     let folders: Vec<_> = folders.iter().map(|folder| quote(folder)).collect();
     let project = start_first(&PROJECT_COPIES.map(|copy| format!(r#""$top/$dir"/{copy}"#)), arguments);
     let user = start_first(&USER_COPIES.map(str::to_owned), arguments);
@@ -64,7 +63,11 @@ pub(crate) fn is_agent_script(command: &str) -> bool {
 
 fn start_first(copies: &[String], arguments: &[&str]) -> String {
     let arguments: Vec<_> = arguments.iter().map(|argument| quote(argument)).collect();
-    format!(r#"for exe in {}; do command -v "$exe" >/dev/null && exec "$exe" {}; done"#, copies.join(" "), arguments.join(" "))
+    format!(
+        r#"for exe in {}; do command -v "$exe" >/dev/null && exec "$exe" {}; done"#,
+        copies.join(" "),
+        arguments.join(" ")
+    )
 }
 
 /// A script as one command, for a caller that has no shell, or one with other rules such as zsh.

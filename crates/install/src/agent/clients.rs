@@ -68,7 +68,9 @@ const CLAUDE: Profile = Profile {
         on_tools("PostToolUseFailure", AfterTool, "Bash|PowerShell"),
         on("Stop", Stop),
     ],
-    trust: Some("start Claude Code in the folder that holds .claude, not below it, and accept its question about trust"),
+    trust: Some(
+        "start Claude Code in the folder that holds .claude, not below it, and accept its question about trust",
+    ),
 };
 
 const CODEX: Profile = Profile {
@@ -120,11 +122,17 @@ const GEMINI: Profile = Profile {
     file: ".gemini/settings.json",
     events: &[
         on("SessionStart", Start),
-        on_tools("BeforeTool", BeforeTool, "write_file|replace|run_shell_command|read_file|read_many_files|grep_search"),
+        on_tools(
+            "BeforeTool",
+            BeforeTool,
+            "write_file|replace|run_shell_command|read_file|read_many_files|grep_search",
+        ),
         on_tools("AfterTool", AfterTool, "write_file|replace|run_shell_command"),
         on("AfterAgent", Stop),
     ],
-    trust: Some("trust this folder in Gemini CLI, which warns once of new hooks; old versions need `tools.enableHooks`"),
+    trust: Some(
+        "trust this folder in Gemini CLI, which warns once of new hooks; old versions need `tools.enableHooks`",
+    ),
 };
 
 const COPILOT: Profile = Profile {

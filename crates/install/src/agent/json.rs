@@ -44,7 +44,8 @@ impl Document {
 
     /// An edit would go to the first, and the client would read the last.
     fn require_single(&self, parent: &CstObject, key: &str) -> Result<(), Error> {
-        let uses = parent.properties().iter().filter(|property| property.decoded_name().as_deref() == Some(key)).count();
+        let uses =
+            parent.properties().iter().filter(|property| property.decoded_name().as_deref() == Some(key)).count();
         if uses > 1 { Err(refuse(&self.file, &format!("it has the key `{key}` twice"))) } else { Ok(()) }
     }
 

@@ -31,7 +31,8 @@ impl Installed {
 
     fn note(&self, wiring: &Wiring) -> Option<String> {
         let file = wiring.profile.file;
-        self.has_handwritten.then(|| format!("{file} has a `layerlint hook` entry that `install` did not write, which is left alone"))
+        self.has_handwritten
+            .then(|| format!("{file} has a `layerlint hook` entry that `install` did not write, which is left alone"))
     }
 }
 
@@ -40,7 +41,8 @@ pub fn install(client: Client, root: &Path, run_commands: bool) -> Result<Plan, 
     let (change, before) = wire(&wiring)?;
     let dropped = (before.runs_commands() && !run_commands)
         .then(|| format!("the hooks no longer run the config's commands; add {RUN_COMMANDS} to keep that"));
-    let plan = Plan::of(change).note(before.note(&wiring)).note(dropped).note(start_folder(&wiring));
+    let unreadable = trust::unreadable(client, &change);
+    let plan = Plan::of(change).note(unreadable).note(before.note(&wiring)).note(dropped).note(start_folder(&wiring));
     Ok(plan.note(wiring.profile.trust.map(str::to_owned)))
 }
 

@@ -93,8 +93,13 @@ impl Entry {
 
 impl Format {
     fn of(client: Client) -> Self {
-        let usual =
-            Self { layout: Layout::Groups, version: None, command_key: "command", timeout_key: "timeout", ticks_per_second: 1 };
+        let usual = Self {
+            layout: Layout::Groups,
+            version: None,
+            command_key: "command",
+            timeout_key: "timeout",
+            ticks_per_second: 1,
+        };
         let lists = Self { layout: Layout::Lists, version: Some(1.into()), ..usual };
         match client {
             Client::Gemini => Self { ticks_per_second: 1000, ..usual },
@@ -117,7 +122,9 @@ impl Format {
 
     fn entries(&self, top: &CstObject) -> Vec<Entry> {
         let lists = match top.object_value(HOOKS) {
-            Some(events) => events.properties().iter().map(|event| (event.decoded_name(), event.array_value())).collect(),
+            Some(events) => {
+                events.properties().iter().map(|event| (event.decoded_name(), event.array_value())).collect()
+            }
             None => vec![(None, top.array_value(HOOKS))],
         };
         let mut entries = Vec::new();
@@ -145,17 +152,17 @@ impl Format {
         let matcher = Vec::from_iter(event.matcher.map(|matcher| ("matcher", matcher.into())));
         let action = vec![("type", "command".into()), (self.command_key, wiring.command(event).into())];
         let timeout = vec![(self.timeout_key, self.timeout(wiring, event))];
-        let name = |name: &str| vec![("name", name.into())];
         object(match self.layout {
             Layout::Groups => {
-                let name = if wiring.client == Client::Gemini { name("layerlint") } else { Vec::new() };
-                let handler = object([name, action, timeout].concat());
+                // Without a label, the user and the model are shown the whole command.
+                let label = if wiring.client == Client::Gemini { "name" } else { "statusMessage" };
+                let handler = object([vec![(label, "layerlint".into())], action, timeout].concat());
                 [matcher, vec![(HOOKS, CstInputValue::Array(vec![handler]))]].concat()
             }
             Layout::Lists => [matcher, action, timeout].concat(),
             Layout::Triggers => {
-                let (name, trigger) = (name(&format!("layerlint {}", event.name)), vec![("trigger", event.name.into())]);
-                [name, trigger, matcher, vec![("action", object(action))], timeout].concat()
+                let head = vec![("name", format!("layerlint {}", event.name).into()), ("trigger", event.name.into())];
+                [head, matcher, vec![("action", object(action))], timeout].concat()
             }
         })
     }

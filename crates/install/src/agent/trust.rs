@@ -9,14 +9,30 @@ use toml::{Table, Value};
 use super::json::Document;
 use super::{Wiring, settings};
 use crate::Change;
+use crate::lines::BOM;
 
 /// Fails if the hooks are known not to run. Otherwise gives the step that cannot be seen from here.
 pub fn verify(wiring: &Wiring) -> Result<Option<&'static str>, Error> {
+    if let Some(cause) = unreadable(wiring.client, &Change::read(wiring.file())?) {
+        return Err(Error::new(cause));
+    }
     match wiring.client {
         Client::Codex => codex(wiring).map(|()| Some("Codex asks for approval again whenever a hook changes")),
         Client::Claude => claude(wiring).map(|()| wiring.profile.trust),
         _ => Ok(wiring.profile.trust),
     }
+}
+
+/// Why the client would pass over this file, which layerlint can read.
+pub fn unreadable(client: Client, file: &Change) -> Option<String> {
+    let text = file.new.as_deref()?;
+    let (name, text, extras) = match client {
+        Client::Claude => ("Claude Code", text.trim_start_matches(BOM), "comments or trailing commas"),
+        Client::Codex => ("Codex", text, "comments, trailing commas or a byte order mark"),
+        _ => return None,
+    };
+    let error = serde_json::from_str::<serde_json::Value>(text).err()?;
+    Some(format!("{name} runs no hook from a file with {extras}: see {}:{}", file.path.display(), error.line()))
 }
 
 fn claude(wiring: &Wiring) -> Result<(), Error> {
@@ -28,13 +44,17 @@ fn claude(wiring: &Wiring) -> Result<(), Error> {
         Some((document.top().ok()?.get("disableAllHooks")?.value()?.as_boolean_lit()?.value(), path))
     });
     match setting {
-        Some((true, path)) => Err(Error::new(format!("`disableAllHooks` in {} switches the hooks off", path.display()))),
+        Some((true, path)) => {
+            Err(Error::new(format!("`disableAllHooks` in {} switches the hooks off", path.display())))
+        }
         _ => Ok(()),
     }
 }
 
 fn codex(wiring: &Wiring) -> Result<(), Error> {
-    let Some(path) = user_folder("CODEX_HOME", ".codex").map(|folder| folder.join("config.toml")) else { return Ok(()) };
+    let Some(path) = user_folder("CODEX_HOME", ".codex").map(|folder| folder.join("config.toml")) else {
+        return Ok(());
+    };
     let text = Change::read(path.clone())?.old.unwrap_or_default();
     let config = text.parse::<Table>().map(Value::Table);
     let config = config.map_err(|error| Error::new(format!("cannot read {}: {}", path.display(), error.message())))?;
@@ -49,7 +69,8 @@ fn codex(wiring: &Wiring) -> Result<(), Error> {
         let state = |name| at(&["hooks", "state", &key, name]);
         state("trusted_hash").is_some() && state("enabled").and_then(Value::as_bool) != Some(false)
     };
-    let waiting: Vec<_> = settings::places(wiring)?.into_iter().filter(|place| !is_approved(place)).map(|place| place.0).collect();
+    let waiting: Vec<_> =
+        settings::places(wiring)?.into_iter().filter(|place| !is_approved(place)).map(|place| place.0).collect();
     if waiting.is_empty() {
         return Ok(());
     }

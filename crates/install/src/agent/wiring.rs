@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use layerlint_agents::Client;
 use layerlint_graph::git::Repository;
+use serde_json::{Value, json};
 
-use super::clients::{Event, Profile, profile};
+use super::clients::{Event, Moment, Profile, profile};
 use crate::{launch, load_rules};
 
 pub const RUN_COMMANDS: &str = "--run-commands";
@@ -49,13 +50,25 @@ impl Wiring {
         arguments.extend(self.run_commands.then_some(RUN_COMMANDS));
         // Only Claude Code's hooks follow the agent's `cd`, which may lead out of the project.
         let start = if self.client == Client::Claude { "${CLAUDE_PROJECT_DIR:-.}" } else { "." };
-        let reply = self.client.refuse_payload(launch::MISSING).stdout;
+        let reply = self.reply_without_binary(event);
         let script = launch::agent_script(start, self.profile.file, &self.folders, &arguments, &reply);
         match self.client {
             Client::Claude | Client::Opencode | Client::Copilot | Client::Gemini => script,
             // These use the user's own shell, which may be zsh or fish.
             Client::Codex | Client::Kiro | Client::Cursor => format!("exec {}", launch::in_own_shell(&script)),
         }
+    }
+
+    fn reply_without_binary(&self, event: &Event) -> String {
+        let text = self.client.refuse_payload(launch::MISSING).stdout;
+        let mut reply: Value = serde_json::from_str(&text).unwrap_or_default();
+        // Without a screen nobody sees a message for the user, so the model is told too.
+        let Some(notice) = reply["systemMessage"].as_str().filter(|_| event.moment == Moment::Start) else {
+            return text;
+        };
+        let context = format!("{notice}. Tell the user.");
+        reply["hookSpecificOutput"] = json!({ "hookEventName": event.name, "additionalContext": context });
+        reply.to_string()
     }
 
     pub fn seconds(&self, event: &Event) -> u32 {
@@ -65,11 +78,11 @@ impl Wiring {
 
 /// The outermost configs' folders, where `base` has no config of its own.
 fn projects_below(base: &Path) -> Vec<String> {
-    let all = load_rules(base, |selection| {
-        selection.configs.iter().map(|config| config.root.clone()).collect::<Vec<_>>()
-    });
+    let all =
+        load_rules(base, |selection| selection.configs.iter().map(|config| config.root.clone()).collect::<Vec<_>>());
     let all = all.unwrap_or_default();
-    let is_outermost = |folder: &&String| !all.iter().any(|other| other != *folder && Path::new(folder).starts_with(other));
+    let is_outermost =
+        |folder: &&String| !all.iter().any(|other| other != *folder && Path::new(folder).starts_with(other));
     let mut folders: Vec<_> = all.iter().filter(is_outermost).filter(|folder| !folder.is_empty()).cloned().collect();
     folders.sort();
     folders

@@ -49,8 +49,11 @@ fn read(root: &Path) -> Result<(Change, Lines, Option<Range<usize>>), Error> {
         ([], []) => None,
         (&[begin], &[end]) if begin < end => Some(begin..end + 1),
         _ => {
-            return Err(Error::new(format!("{} was left alone: layerlint's marks are not one pair", file.path.display()))
-                .help("delete the old brief and both marks, then install again"));
+            return Err(Error::new(format!(
+                "{} was left alone: layerlint's marks are not one pair",
+                file.path.display()
+            ))
+            .help("delete the old brief and both marks, then install again"));
         }
     };
     Ok((file, lines, block))

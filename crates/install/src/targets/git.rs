@@ -58,7 +58,8 @@ pub fn examine(site: &Site) -> Result<Health, Error> {
     Ok(match plan.notes.first() {
         Some(step) => Health::broken(step),
         None if plan.changes.is_empty() => Health::of_commit_hook(site, hook.last_resort(site)?.as_deref()),
-        None => Health::of_commit_hook(site, None).notes(["another binary or version wrote it: run `layerlint install git`"]),
+        None => Health::of_commit_hook(site, None)
+            .notes(["another binary or version wrote it: run `layerlint install git`"]),
     })
 }
 
@@ -87,7 +88,8 @@ impl Hook {
     }
 
     fn last_resort(&self, site: &Site) -> Result<Option<PathBuf>, Error> {
-        let own_binary = std::env::current_exe().map_err(|error| Error::new(format!("cannot find layerlint: {error}")))?;
+        let own_binary =
+            std::env::current_exe().map_err(|error| Error::new(format!("cannot find layerlint: {error}")))?;
         Ok(site.is_private(&self.path)?.then_some(own_binary))
     }
 
