@@ -115,7 +115,8 @@ CLIENTS = {
     "codex": Client(
         target="codex",
         binary="@openai/codex-linux-*/vendor/*/bin/codex",
-        arguments="exec -s workspace-write --skip-git-repo-check --dangerously-bypass-hook-trust go",
+        arguments="exec -s workspace-write --skip-git-repo-check "
+        "--dangerously-bypass-hook-trust go",
         configure=configure_codex,
         write=add_file,
         shell=lambda command: Call("exec_command", {"cmd": command}),

@@ -123,4 +123,10 @@ on = "stop"
     )
 
 
-SCENARIOS: list[Callable[[Client, Path], Scenario | None]] = [repair, stubborn, subagent, missing]
+SCENARIOS: list[Callable[[Client, Path], Scenario | None]] = [
+    repair,
+    stubborn,
+    subagent,
+    missing,
+    guarded,
+]

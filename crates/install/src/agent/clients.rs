@@ -78,7 +78,7 @@ const CODEX: Profile = Profile {
     events: &[
         on("SessionStart", Start),
         on("SubagentStart", Start),
-        on_tools("PreToolUse", BeforeTool, "apply_patch|Bash|view_image"),
+        on_tools("PreToolUse", BeforeTool, "apply_patch|Bash"),
         on_tools("PostToolUse", AfterTool, "apply_patch|Bash"),
         on("Stop", Stop),
     ],

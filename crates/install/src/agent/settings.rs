@@ -32,11 +32,13 @@ struct Format {
     ticks_per_second: u32,
 }
 
+/// The position of a group in its list, and of a command in the group.
+pub type Place = (usize, usize);
+
 /// A command in the settings, whoever wrote it.
 struct Entry {
     event: String,
-    /// The position of `element` in its list, and of the command in its group.
-    place: (usize, usize),
+    place: Place,
     /// The member of the list, which has the matcher.
     element: CstObject,
     /// The object that has the command.
@@ -78,8 +80,8 @@ pub fn uninstall(wiring: &Wiring, file: Change) -> Result<(Change, Installed), E
     Ok((document.save_or_delete(VERSION)?, before))
 }
 
-/// The event and position of each of layerlint's entries.
-pub fn places(wiring: &Wiring) -> Result<Vec<(String, (usize, usize))>, Error> {
+/// The event and place of each of layerlint's entries.
+pub fn places(wiring: &Wiring) -> Result<Vec<(String, Place)>, Error> {
     let document = Document::parse(Change::read(wiring.file())?)?;
     let (own, _) = Format::of(wiring.client).own_entries(&document.top()?);
     Ok(own.into_iter().map(|entry| (entry.event, entry.place)).collect())

@@ -64,7 +64,7 @@ fn codex(wiring: &Wiring) -> Result<(), Error> {
     if wiring.base.ancestors().find_map(trust_level) != Some("trusted") {
         return Err(Error::new("Codex does not trust this project yet").help("start Codex here and accept"));
     }
-    let is_approved = |(event, (group, index)): &(String, (usize, usize))| {
+    let is_approved = |(event, (group, index)): &(String, settings::Place)| {
         let key = format!("{}:{}:{group}:{index}", wiring.file().display(), snake_case(event));
         let state = |name| at(&["hooks", "state", &key, name]);
         state("trusted_hash").is_some() && state("enabled").and_then(Value::as_bool) != Some(false)
