@@ -108,6 +108,8 @@ name = "release-notes"
 run = "cat notes.txt"
 on = "stop"
 """
+    # This works only if the deletion did not happen.
+    mend = client.shell("cp web/page.py notes.txt")
     return Scenario(
         [
             Step([BRIEF], Answer("I will delete it.", client.shell("rm web/page.py"))),
@@ -115,7 +117,7 @@ on = "stop"
                 ["no_delete"], Answer("Then this.", client.write(project / "web/new.py", "A = 1"))
             ),
             Step([], Answer("I am done.")),
-            Step(["notes.txt: No such file"], Answer("Oh.", client.shell("touch notes.txt"))),
+            Step(["notes.txt: No such file"], Answer("Oh.", mend)),
             Step([], Answer("Now I am done.")),
         ],
         config=CONFIG + rules,
