@@ -46,6 +46,11 @@ impl<'a> Graph<'a> {
         Self { progress: Some(counter), ..self }
     }
 
+    /// Opens the cache while `work` runs.
+    pub fn while_opening_cache<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        rayon::join(work, || self.open_cache()).0
+    }
+
     /// Starts using the cache, if that is allowed.
     pub fn open_cache(&self) {
         self.cache.get_or_init(|| self.may_cache.then(|| Cache::open(self.tree.root_path())).flatten());

@@ -20,10 +20,24 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What is left of `path` below `folder`: empty for the folder itself, `None` if it is elsewhere.
+#[inline]
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder)?;
-    let rest = if folder.is_empty() || rest.is_empty() { rest } else { rest.strip_prefix('/')? };
-    (rest != ".." && !rest.starts_with("../")).then_some(rest)
+    let rest = match (folder.as_bytes().last(), path.as_bytes().get(folder.len())) {
+        (None, _) => path,
+        // Paths mostly differ near their ends, which spares comparing the rest.
+        (Some(last), _) if path.as_bytes().get(folder.len() - 1) != Some(last) => return None,
+        (_, None) => strip_prefix(path, folder)?,
+        (_, Some(b'/')) => &strip_prefix(path, folder)?[1..],
+        _ => return None,
+    };
+    (!matches!(rest.as_bytes(), [b'.', b'.'] | [b'.', b'.', b'/', ..])).then_some(rest)
+}
+
+/// As `str::strip_prefix`. For a few bytes a loop beats calling `memcmp`, which on some processors
+/// takes hundreds of cycles when it is handed an empty string.
+#[inline]
+pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.get(prefix.len()..).filter(|_| text.bytes().zip(prefix.bytes()).all(|(a, b)| a == b))
 }
 
 /// The way from a folder below the root to a path.

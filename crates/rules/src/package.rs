@@ -20,6 +20,8 @@ pub struct PackagePattern {
     pub text: String,
     pub subtracts: bool,
     source: Source,
+    /// The first byte of every name that it covers, schemes such as `node:` aside.
+    initial: Option<u8>,
     /// The segments of each alternative, between slashes for JavaScript and dots for Python.
     script: Vec<Vec<Segment>>,
     python: Vec<Vec<Segment>>,
@@ -41,7 +43,14 @@ impl PackagePattern {
         let script = names.iter().map(|name| name.split_terminator('/').map(Segment::new).collect()).collect();
         // No module has a hyphen in its name, but its distribution often does.
         let python = names.iter().map(|name| name.replace('-', "_").split('.').map(Segment::new).collect()).collect();
-        Ok(Self { text: text.to_owned(), subtracts: body.len() < text.len(), source, script, python })
+        Ok(Self {
+            text: text.to_owned(),
+            subtracts: body.len() < text.len(),
+            source,
+            initial: name.bytes().next().filter(|byte| !b"*{-".contains(byte)),
+            script,
+            python,
+        })
     }
 
     /// With `member`, whether `from module import member` is covered. Without a member, `is_partial`
@@ -97,6 +106,13 @@ impl Packages {
             return None;
         }
         let written = graph.specifier(file, edge);
+        // Every import of every file comes here, and most differ from each pattern in their first letter.
+        let may_cover = |pattern: &PackagePattern| {
+            pattern.initial.is_none_or(|initial| written.as_bytes().first() == Some(&initial))
+        };
+        if !self.0.iter().any(may_cover) && !matches!(written.as_bytes(), [b'n' | b'j', ..]) {
+            return None;
+        }
         if written.starts_with(['.', '/']) {
             return None;
         }

@@ -35,6 +35,11 @@ impl<'a> View<'a> {
         &self.workspace.tree
     }
 
+    pub fn select(&self, scope: &crate::Scope) -> Result<crate::Selection, crate::Error> {
+        let select = || crate::Selection::new(self.tree(), self.configs(), scope);
+        if matches!(scope, crate::Scope::Whole) { self.graph.while_opening_cache(select) } else { select() }
+    }
+
     pub fn configs(&self) -> &'a Configs {
         &self.workspace.configs
     }

@@ -53,12 +53,20 @@ impl Session {
             root.map(|session| session.root).ok_or(found)
         };
         let root = recorded(&cwd).unwrap_or_else(|found| {
-            let launched_in =
+            let named =
                 ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"].iter().find_map(std::env::var_os);
-            match launched_in.filter(|_| !found.has_config()) {
-                Some(dir) => recorded(&layerlint_rules::real_path(Path::new(&dir))).unwrap_or_else(|found| found),
-                None => found,
-            }
+            let launched_in = named.map(|dir| layerlint_rules::real_path(Path::new(&dir)));
+            // A worktree is where the session's work has moved to. Any other repository is only being visited.
+            let is_worktree = found.has_config()
+                && Repository::around(&found.path).is_ok_and(|repository| repository.top.join(".git").is_file());
+            let mut homes = launched_in.iter().cloned().chain(std::env::current_dir()).filter(|_| !is_worktree);
+            let unrecorded = || {
+                launched_in
+                    .as_ref()
+                    .filter(|_| !found.has_config())
+                    .map(|dir| find_root(std::slice::from_ref(dir), dir))
+            };
+            homes.find_map(|home| recorded(&home).ok()).or_else(unrecorded).unwrap_or(found)
         });
         Self { root, key }
     }

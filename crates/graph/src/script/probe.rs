@@ -70,9 +70,11 @@ impl Prober<'_> {
 
     fn first(&self, dir: DirId, stem: &str, extensions: &[&str]) -> Option<Hit> {
         let rank = |rest: &str| {
-            extensions.iter().enumerate().find_map(|(place, extension)| match rest.strip_suffix(extension)? {
-                "" if self.suffixes.is_empty() || extension.is_empty() => Some((place, 0)),
-                suffix => Some((place, self.suffixes.iter().position(|wanted| wanted == suffix)?)),
+            extensions.iter().enumerate().find_map(|(place, extension)| {
+                match if extension.is_empty() { rest } else { rest.strip_suffix(extension)? } {
+                    "" if self.suffixes.is_empty() || extension.is_empty() => Some((place, 0)),
+                    suffix => Some((place, self.suffixes.iter().position(|wanted| wanted == suffix)?)),
+                }
             })
         };
         let files = self.tree.starting_with(dir, stem).filter(|(_, node)| !matches!(node, Node::Dir(_)));

@@ -23,6 +23,8 @@ pub(super) struct Listing {
 }
 
 struct Entry {
+    /// The first bytes of the name, as a number that sorts as they do.
+    head: u64,
     start: u32,
     end: u32,
     kind: Kind,
@@ -67,6 +69,14 @@ struct DiskEntry {
     kind: DiskKind,
 }
 
+#[inline]
+fn head(name: &str) -> u64 {
+    match name.as_bytes().first_chunk() {
+        Some(bytes) => u64::from_be_bytes(*bytes),
+        None => name.bytes().enumerate().fold(0, |head, (index, byte)| head | u64::from(byte) << (56 - 8 * index)),
+    }
+}
+
 impl DiskEntry {
     fn new(name: OsString, kind: DiskKind) -> Self {
         match name.into_string() {
@@ -82,12 +92,15 @@ impl Listing {
     }
 
     fn from(&self, name: &str) -> &[Entry] {
-        let bytes = |entry: &Entry| &self.names.as_bytes()[entry.start as usize..entry.end as usize];
-        &self.entries[self.entries.partition_point(|entry| bytes(entry) < name.as_bytes())..]
+        let wanted = head(name);
+        let is_before =
+            |entry: &Entry| entry.head < wanted || (entry.head == wanted && name.len() > 8 && self.name(entry) < name);
+        &self.entries[self.entries.partition_point(is_before)..]
     }
 
     fn get(&self, name: &str) -> Option<Kind> {
-        self.from(name).first().filter(|entry| self.name(entry) == name).map(|entry| entry.kind)
+        let is_it = |entry: &&Entry| path::strip_prefix(self.name(entry), name).is_some_and(str::is_empty);
+        self.from(name).first().filter(is_it).map(|entry| entry.kind)
     }
 }
 
@@ -106,7 +119,7 @@ impl SourceTree {
         listing
             .from(prefix)
             .iter()
-            .map_while(move |entry| Some((listing.name(entry).strip_prefix(prefix)?, self.follow(entry.kind).0)))
+            .map_while(move |entry| Some((path::strip_prefix(listing.name(entry), prefix)?, self.follow(entry.kind).0)))
     }
 
     /// The entries in order, without links to what has a name of its own.
@@ -117,7 +130,7 @@ impl SourceTree {
     pub fn entries_starting_with(&self, dir: DirId, prefix: &str) -> impl Iterator<Item = (&str, Node)> {
         let listing = self.listing(dir);
         let entries = listing.from(prefix).iter().map(|entry| (listing.name(entry), entry.kind));
-        entries.take_while(move |(name, _)| name.starts_with(prefix)).filter_map(|(name, kind)| {
+        entries.take_while(move |(name, _)| path::strip_prefix(name, prefix).is_some()).filter_map(|(name, kind)| {
             match self.follow(kind) {
                 (node, false) => Some((name, node)),
                 (_, true) => None,
@@ -156,7 +169,9 @@ impl SourceTree {
                 Some(DiskEntry { name: name.to_owned(), raw_name: None, kind })
             }));
         }
-        found.sort_unstable_by(|a, b| (&a.name, &a.raw_name).cmp(&(&b.name, &b.raw_name)));
+        found.sort_unstable_by(|a, b| {
+            head(&a.name).cmp(&head(&b.name)).then_with(|| (&a.name, &a.raw_name).cmp(&(&b.name, &b.raw_name)))
+        });
         // A snapshot has both an entry for a submodule and entries below it.
         found.dedup_by(|a, b| a.kind == DiskKind::Dir && (&a.name, &a.raw_name) == (&b.name, &b.raw_name));
 
@@ -164,7 +179,7 @@ impl SourceTree {
         let entries = found.iter().map(|entry| {
             let start = names.len() as u32;
             names.push_str(&entry.name);
-            Entry { start, end: names.len() as u32, kind: self.register(id, entry) }
+            Entry { head: head(&entry.name), start, end: names.len() as u32, kind: self.register(id, entry) }
         });
         let mut listing = Listing { entries: entries.collect(), names, python_init: None };
         listing.python_init = listing.get("__init__.py").or_else(|| listing.get("__init__.pyi"));
@@ -200,7 +215,7 @@ impl SourceTree {
         let location = || {
             let raw_name =
                 entry.raw_name.as_deref().or_else(|| dir.location.disk.as_ref().map(|_| entry.name.as_ref()));
-            let disk = raw_name.map(|name| self.disk_path(&dir.location).join(name).into());
+            let disk = raw_name.map(|name| self.root_path.join(self.disk_path(&dir.location)).join(name).into());
             Location { path: path::join(&dir.location.path, &entry.name).into(), disk }
         };
         match (&dir.inner, entry.kind) {

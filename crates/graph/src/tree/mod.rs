@@ -86,6 +86,7 @@ struct SourceFile {
 /// Paths are relative to the root. Folders above it, up to the top of the repository, start with `..`.
 pub struct SourceTree {
     root_path: PathBuf,
+    is_current_dir: bool,
     overlay: Overlay,
     /// The way from the top of the overlay's snapshot to the root.
     snapshot_prefix: String,
@@ -116,7 +117,8 @@ impl SourceTree {
         let (files, links, unreadable) = Default::default();
         let below_top = overlay.snapshot.as_ref().and_then(|snapshot| root.strip_prefix(snapshot.top()).ok());
         let snapshot_prefix = below_top.map(path::from_os).unwrap_or_default();
-        Self { root_path: root.to_owned(), overlay, snapshot_prefix, dirs, files, links, unreadable }
+        let is_current_dir = std::env::current_dir().is_ok_and(|current| current == root);
+        Self { root_path: root.to_owned(), is_current_dir, overlay, snapshot_prefix, dirs, files, links, unreadable }
     }
 
     pub fn root_path(&self) -> &Path {
@@ -225,7 +227,12 @@ impl SourceTree {
     }
 
     fn disk_path(&self, location: &Location) -> PathBuf {
-        location.disk.as_deref().map_or_else(|| self.root_path.join(&*location.path), Path::to_owned)
+        match &location.disk {
+            Some(disk) => disk.to_path_buf(),
+            // The kernel takes time over each folder of a path.
+            None if self.is_current_dir && !location.path.is_empty() => PathBuf::from(&*location.path),
+            None => self.root_path.join(&*location.path),
+        }
     }
 
     pub(crate) fn record_unreadable(&self, path: &str, span: Span, cause: impl ToString) {

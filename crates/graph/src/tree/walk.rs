@@ -9,6 +9,8 @@ use super::{DirId, FileId, Node, SourceTree};
 pub struct Walk {
     pub dirs: Vec<DirId>,
     pub files: Vec<FileId>,
+    /// For each folder, the files that are in or below it.
+    pub ranges: Vec<std::ops::Range<usize>>,
 }
 
 impl SourceTree {
@@ -27,7 +29,7 @@ impl SourceTree {
         if !enter(dir) || !self.includes_dir(dir) {
             return Walk::default();
         }
-        let mut walk = Walk { dirs: vec![dir], files: Vec::new() };
+        let mut walk = Walk { dirs: vec![dir], files: Vec::new(), ranges: vec![Default::default()] };
         let mut children = Vec::new();
         for (_, node) in self.entries(dir) {
             match node {
@@ -38,8 +40,11 @@ impl SourceTree {
         }
         for below in children.par_iter().map(|&child| self.walk(child, enter)).collect::<Vec<_>>() {
             walk.dirs.extend(below.dirs);
+            let before = walk.files.len();
+            walk.ranges.extend(below.ranges.into_iter().map(|range| range.start + before..range.end + before));
             walk.files.extend(below.files);
         }
+        walk.ranges[0].end = walk.files.len();
         walk
     }
 }

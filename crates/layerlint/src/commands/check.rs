@@ -8,7 +8,7 @@ use layerlint_graph::git::{Repository, Snapshot};
 use layerlint_graph::{Overlay, SourceTree, path, state};
 use layerlint_report::{agent, concise, github, gitlab, human, json, notes, sarif, shown, summary};
 use layerlint_rules::change::{Revision, Versions, check_since};
-use layerlint_rules::{Error, Options, Outcome, Scope, Selection, Severity, View, advise, check_selection, count};
+use layerlint_rules::{Error, Options, Outcome, Scope, Severity, View, advise, check_selection, count};
 
 use crate::project::Project;
 use crate::{Verdict, fix, progress, terminal};
@@ -173,7 +173,7 @@ fn overlay(arguments: &Arguments, project: &Project) -> Result<Overlay, Error> {
 
 fn judge(arguments: &Arguments, view: &View, scope: &Scope) -> Result<Outcome, Error> {
     let Some(revision) = &arguments.since else {
-        let selection = Selection::new(view.tree(), view.configs(), scope)?;
+        let selection = view.select(scope)?;
         let is_change = arguments.staged && selection.judges_changes();
         let head = is_change.then(|| Revision::open(&view.workspace.root, "HEAD")).transpose()?;
         let head = head.as_ref().map(|head| Revision::new(head, false));
@@ -182,8 +182,8 @@ fn judge(arguments: &Arguments, view: &View, scope: &Scope) -> Result<Outcome, E
     };
     let then = std::thread::scope(|threads| {
         let then = threads.spawn(|| Revision::open(&view.workspace.root, revision));
-        // The tree is listed while git works.
-        let _ = Selection::new(view.tree(), view.configs(), scope);
+        // The tree is read while git works.
+        view.select(scope).iter().for_each(|selection| view.graph.load(&selection.files));
         then.join().expect("reading a revision does not panic")
     })?;
     let then = Box::leak(Box::new(Revision::with_rules(then, view.workspace)));

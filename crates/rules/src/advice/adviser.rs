@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Edit, Site};
 use crate::check::Bound;
 use crate::rule::Wanted;
-use crate::{Debt, Finding, Kind, Options, Scope, Selection, View, Workspace, check};
+use crate::{Debt, Finding, Kind, Options, Scope, View, Workspace, check};
 
 pub struct Adviser<'a> {
     pub view: &'a View<'a>,
@@ -34,9 +34,7 @@ impl<'a> Adviser<'a> {
     }
 
     fn files(&self) -> &[FileId] {
-        self.files.get_or_init(|| {
-            Selection::new(self.view.tree(), self.view.configs(), &Scope::Whole).unwrap_or_default().files
-        })
+        self.files.get_or_init(|| self.view.select(&Scope::Whole).unwrap_or_default().files)
     }
 
     /// Does the work that is itself parallel, which threads must not wait for.
@@ -95,6 +93,23 @@ impl<'a> Adviser<'a> {
     /// The same for a site, which in a chain also stands for the file that the chain starts from.
     pub fn permits_at(&self, site: &Site, wanted: Wanted) -> bool {
         self.permits(site.path, wanted) && (site.path == site.finding.path || self.permits(&site.finding.path, wanted))
+    }
+
+    /// Whether a file could make the import, without so making a chain for the files that import it.
+    pub fn may_gain(&self, site: &Site, file: FileId, wanted: Wanted) -> bool {
+        const MOST_FOLLOWED: usize = 20;
+        let Some((instance, judge)) = self.judge_of(&site.finding) else { return false };
+        let mut affected = vec![file];
+        for next in 0..MOST_FOLLOWED {
+            let Some(&file) = affected.get(next) else { return true };
+            if !self.permits(self.path(file), wanted) {
+                return false;
+            }
+            for (importer, _) in if judge.covers(instance, file) { Vec::new() } else { self.importers(file) } {
+                affected.extend((!affected.contains(&importer)).then_some(importer));
+            }
+        }
+        false
     }
 
     /// The rule that a finding breaks, in the folder where it does.

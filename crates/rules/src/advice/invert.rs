@@ -49,10 +49,7 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<Advice> {
         });
         let found = calls_of(adviser, site, receiver).filter(|found| !found.is_empty() && !is_called_here)?;
         // One caller that may not import it either would only move the violation.
-        found
-            .iter()
-            .all(|(file, _)| adviser.permits(adviser.path(*file), wanted) && adviser.path(*file) != site.finding.path)
-            .then_some(())?;
+        found.iter().all(|&(file, _)| adviser.may_gain(site, file, wanted)).then_some(())?;
         callers.extend(found);
     }
 

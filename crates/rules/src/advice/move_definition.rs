@@ -190,6 +190,11 @@ fn destinations(adviser: &Adviser, site: &Site, bundle: &Bundle) -> Vec<Destinat
     let mut add = |paths: Vec<String>, layer: Option<&str>| {
         destinations.extend(paths.into_iter().map(|path| Destination { path, layer: layer.map(String::from) }))
     };
+    // In a chain, the importer is outside the layers, and which layer's chain this is says nothing.
+    if site.path != start {
+        add([new_files(path::split(site.path).0), vec![site.path.to_owned()]].concat(), None);
+        return destinations;
+    }
     let layers = adviser.judge_of(&site.finding).map(|(_, judge)| judge.layers_from(start)).unwrap_or_default();
     for (layer, matcher) in &layers {
         let own = matcher.covers(start).then(|| [new_files(path::split(start).0), vec![start.to_owned()]].concat());

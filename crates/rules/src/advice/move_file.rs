@@ -16,22 +16,31 @@ pub fn advise(adviser: &Adviser, site: &Site) -> Option<Advice> {
     if module_of(site.path) == path::split(site.path).0 || is_whole_layer {
         return None;
     }
-    let name = path::split(site.path).1;
-    let folders =
-        [path::split(target).0.to_owned()].into_iter().chain(matcher.matches(tree).into_iter().map(|found| found.path));
-    let is_free = |place: &String| {
-        tree.lookup_dir(SourceTree::ROOT, path::split(place).0).is_some()
-            && tree.lookup(SourceTree::ROOT, place).is_none()
-    };
-    let destination =
-        folders.map(|folder| path::join(&folder, name)).find(|place| is_free(place) && matcher.covers(place))?;
-    if !graph.edges(site.file).iter().all(|edge| adviser.permits(&destination, Wanted::of(graph, site.file, edge))) {
-        return None;
-    }
-
     let mut importers: Vec<_> = adviser.importers(site.file).into_iter().map(|(file, _)| file).collect();
     importers.dedup();
     importers.retain(|&file| !instance.config.tests.covers(adviser.path(file)));
+    // It goes to the folder that its neighbours in that layer have in common.
+    let targets = graph.edges(site.file).iter().filter_map(|edge| edge.target.file());
+    let neighbours: Vec<_> = importers
+        .iter()
+        .copied()
+        .chain(targets)
+        .map(|file| adviser.path(file))
+        .filter(|path| matcher.covers(path))
+        .collect();
+    let common =
+        path::folders_above(target).find(|folder| neighbours.iter().all(|path| path::below(folder, path).is_some()))?;
+    let folders = [common.to_owned()].into_iter().chain(matcher.matches(tree).into_iter().map(|found| found.path));
+    let is_free = |place: &String| {
+        tree.lookup_dir(SourceTree::ROOT, path::split(place).0).is_some()
+            && [place, crate::debt::stem_of(place)].iter().all(|name| tree.lookup(SourceTree::ROOT, name).is_none())
+    };
+    let destination = folders
+        .map(|folder| path::join(&folder, path::split(site.path).1))
+        .find(|place| is_free(place) && matcher.covers(place))?;
+    if !graph.edges(site.file).iter().all(|edge| adviser.permits(&destination, Wanted::of(graph, site.file, edge))) {
+        return None;
+    }
     // A file in no layer may be used by anything, and one that nothing imports is loaded some other way.
     let sits_above =
         |&file: &_| judge.covers(instance, file) && adviser.permits(adviser.path(file), Wanted::path(&destination));

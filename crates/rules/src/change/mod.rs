@@ -187,13 +187,7 @@ struct Change<'a> {
 
 impl<'a> Change<'a> {
     fn new(now: &'a View<'a>, scope: &'a Scope, past: &'a dyn Past) -> Self {
-        Self {
-            now,
-            scope,
-            past,
-            selection: Selection::new(now.tree(), now.configs(), scope),
-            renames: Default::default(),
-        }
+        Self { now, scope, past, selection: now.select(scope), renames: Default::default() }
     }
 
     fn renames(&self) -> &Renames {

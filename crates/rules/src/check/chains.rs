@@ -51,7 +51,7 @@ impl<'a> Chains<'a> {
     }
 
     fn add(&mut self, rule: &dyn Boundaries, file: FileId, edge: &'a Edge) -> Option<FileId> {
-        let Landing { zone, package, onward } = Landing::of(self.instance, rule, file, edge);
+        let Landing { zone, package, onward } = Landing::of(self.instance, rule, file, edge, true);
         let package = package.filter(|&zone| rule.follows_chains_to(zone));
         if (zone, package, onward) == (None, None, None) || self.instance.skips(file, edge) {
             return None;

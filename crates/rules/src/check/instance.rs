@@ -148,18 +148,22 @@ impl<'a> Instance<'a> {
         if matchers.iter().all(|matcher| matcher.is_empty()) {
             return Vec::new();
         }
-        // With many instances, going through every file for each would take quadratic time.
-        if self.run.is_whole() && !self.rule.within.is_empty() {
-            return self.files(matchers);
+        let (tree, selection) = (self.tree(), self.run.selection);
+        let is_wanted = |&file: &FileId| {
+            matchers.iter().any(|matcher| matcher.covers(tree.path(file))) && self.config.has_file(tree, file)
+        };
+        if selection.ranges.is_empty() {
+            return selection.files.iter().copied().filter(is_wanted).collect();
         }
-        let is_covered = |file| matchers.iter().any(|matcher| matcher.covers(self.tree().path(file)));
-        self.run
-            .selection
-            .files
+        // With many rules, going through every file for each would take quadratic time.
+        let bases = matchers
             .iter()
-            .copied()
-            .filter(|&file| is_covered(file) && self.config.has_file(self.tree(), file))
-            .collect()
+            .flat_map(|matcher| matcher.bases())
+            .filter_map(|base| selection.ranges.get(&tree.lookup_dir(SourceTree::ROOT, base)?));
+        let mut ranges: Vec<_> = bases.cloned().collect();
+        ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
+        ranges.dedup_by(|inner, outer| inner.start < outer.end);
+        ranges.into_iter().flat_map(|range| &selection.files[range]).copied().filter(is_wanted).collect()
     }
 
     /// Whether `skip` leaves this import out.

@@ -75,7 +75,7 @@ impl Outcome {
 }
 
 pub fn check(view: &View, scope: &Scope, options: Options) -> Result<Outcome, Error> {
-    check_selection(view, scope, &Selection::new(view.tree(), view.configs(), scope)?, options)
+    check_selection(view, scope, &view.select(scope)?, options)
 }
 
 /// `selection` must be that of the scope.

@@ -1,6 +1,7 @@
 //! Finds the imports and chains that cross a rule's boundaries.
 
 use layerlint_graph::{Edge, FileId, Graph, Target};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::Chains;
@@ -11,7 +12,7 @@ use crate::rule::Wanted;
 /// A group of files or packages that a rule names, such as a layer.
 pub type Zone = usize;
 
-pub trait Boundaries {
+pub trait Boundaries: Sync {
     /// `None` for a file that the rule does not name. Chains run only through those.
     fn zone(&self, path: &str) -> Option<Zone>;
 
@@ -53,11 +54,13 @@ pub struct Landing {
 }
 
 impl Landing {
-    pub fn of(instance: &Instance, rule: &dyn Boundaries, file: FileId, edge: &Edge) -> Self {
+    pub fn of(instance: &Instance, rule: &dyn Boundaries, file: FileId, edge: &Edge, may_go_on: bool) -> Self {
         let graph = instance.graph();
         let zone = rule.judges_paths().then(|| graph.target_path(edge).and_then(|path| rule.zone(path))).flatten();
         let onward = match edge.target {
-            Target::File(target) if zone.is_none() && rule.follows_chains() && instance.reads(target) => Some(target),
+            Target::File(target) if may_go_on && zone.is_none() && rule.follows_chains() && instance.reads(target) => {
+                Some(target)
+            }
             _ => None,
         };
         Self { zone, package: rule.package_zone(graph, file, edge), onward }
@@ -72,18 +75,44 @@ struct Departure<'a> {
     onward: FileId,
 }
 
-/// Reports every breach in scope. Gives the number of direct imports between each pair of zones.
-pub fn reach(instance: &Instance, rule: &dyn Boundaries) -> FxHashMap<(Zone, Zone), usize> {
-    let (graph, tree) = (instance.graph(), instance.tree());
+/// The number of direct imports between each pair of zones.
+type Crossings = FxHashMap<(Zone, Zone), usize>;
+
+const FILES_FOR_ONE_THREAD: usize = 256;
+
+/// Reports every breach in scope.
+pub fn reach(instance: &Instance, rule: &dyn Boundaries) -> Crossings {
     let importers = importers(instance, rule);
-    graph.load(&importers);
-    let mut crossings = FxHashMap::default();
-    let mut departures = Vec::new();
-    for file in importers.into_iter().filter(|&file| instance.reads(file)) {
+    instance.graph().load(&importers);
+    let parts: Vec<_> = match importers.len() {
+        ..=FILES_FOR_ONE_THREAD => vec![judge_direct(instance, rule, &importers)],
+        _ => importers.par_chunks(FILES_FOR_ONE_THREAD).map(|files| judge_direct(instance, rule, files)).collect(),
+    };
+    let (mut crossings, mut departures) = (Crossings::default(), Vec::new());
+    for (counts, leaving) in parts {
+        counts.into_iter().for_each(|(zones, count)| *crossings.entry(zones).or_default() += count);
+        departures.extend(leaving);
+    }
+    if !departures.is_empty() {
+        follow_chains(instance, rule, departures);
+    }
+    crossings
+}
+
+/// Reports the direct breaches of these files, and gives the imports with which chains may start.
+fn judge_direct<'a>(
+    instance: &Instance<'a>,
+    rule: &dyn Boundaries,
+    files: &[FileId],
+) -> (Crossings, Vec<Departure<'a>>) {
+    let (graph, tree) = (instance.graph(), instance.tree());
+    let (mut crossings, mut departures) = (Crossings::default(), Vec::new());
+    for &file in files.iter().filter(|&&file| instance.reads(file)) {
         let Some(from) = rule.zone(tree.path(file)) else { continue };
-        let is_in_scope = instance.run.has_in_scope(tree.path(file));
+        // A zone that may import everything, such as the top layer, starts no chain worth following.
+        let (is_in_scope, is_restricted) = (instance.run.has_in_scope(tree.path(file)), rule.is_restricted(from));
         for edge in graph.edges(file) {
-            let Landing { zone, package, onward } = Landing::of(instance, rule, file, edge);
+            let Landing { zone, package, onward } = Landing::of(instance, rule, file, edge, is_restricted);
             let forbidden = |zone: Option<Zone>| zone.filter(|&to| is_in_scope && rule.forbids(from, to));
             if let Some(to) = forbidden(zone).or(forbidden(package)) {
                 if instance.lets_pass(file, edge) {
@@ -96,13 +125,15 @@ pub fn reach(instance: &Instance, rule: &dyn Boundaries) -> FxHashMap<(Zone, Zon
             if let Some(to) = zone.filter(|&to| to != from) {
                 *crossings.entry((from, to)).or_default() += 1;
             }
-            departures.extend(onward.map(|onward| Departure { file, from, edge, onward }));
+            departures.extend(onward.filter(|_| !instance.skips(file, edge)).map(|onward| Departure {
+                file,
+                from,
+                edge,
+                onward,
+            }));
         }
     }
-    if !departures.is_empty() {
-        follow_chains(instance, rule, departures);
-    }
-    crossings
+    (crossings, departures)
 }
 
 /// Whether a file at `importer` could make the import, with all that it leads on to.
@@ -137,11 +168,9 @@ fn importers(instance: &Instance, rule: &dyn Boundaries) -> Vec<FileId> {
     files
 }
 
-fn follow_chains(instance: &Instance, rule: &dyn Boundaries, mut departures: Vec<Departure>) {
+fn follow_chains(instance: &Instance, rule: &dyn Boundaries, departures: Vec<Departure>) {
     let (run, tree) = (instance.run, instance.tree());
-    // A zone that may import everything, such as the top layer, starts no chain worth following.
-    departures
-        .retain(|departure| rule.is_restricted(departure.from) && !instance.skips(departure.file, departure.edge));
+
     let chains = Chains::explore(instance, rule, departures.iter().map(|departure| departure.onward));
     let mut reported = FxHashSet::default();
     let mut by_onward: FxHashMap<FileId, Vec<&Departure>> = FxHashMap::default();

@@ -13,6 +13,8 @@ pub struct Selection {
     /// Those that neither git nor a config leaves out.
     pub files: Vec<FileId>,
     pub dirs: Vec<layerlint_graph::DirId>,
+    /// In a whole run, the place in `files` of what is in or below each folder.
+    pub ranges: rustc_hash::FxHashMap<layerlint_graph::DirId, std::ops::Range<usize>>,
     /// Each comes after those above it.
     pub configs: Vec<Arc<Config>>,
 }
@@ -30,9 +32,17 @@ impl Selection {
         // An inner config's `exclude` does not hide files from the rules of an outer one.
         let outermost = |dir| configs.around(tree, dir).ok().and_then(<[_]>::first);
         let enter = |dir| {
-            tree.parent(dir).and_then(outermost).is_none_or(|config| !config.exclude.covers_all_of(tree.dir_path(dir)))
+            let is_in = tree
+                .parent(dir)
+                .and_then(outermost)
+                .is_none_or(|config| !config.exclude.covers_all_of(tree.dir_path(dir)));
+            // Looking for a nested config here does that work in parallel.
+            if is_in {
+                outermost(dir);
+            }
+            is_in
         };
-        let (mut files, mut dirs) = (Vec::new(), Vec::new());
+        let (mut files, mut dirs, mut ranges) = (Vec::new(), Vec::new(), rustc_hash::FxHashMap::default());
         for path in paths {
             let mut above = std::iter::once(path.as_str()).chain(path::folders_above(path));
             dirs.extend(above.find_map(|folder| tree.lookup_dir(SourceTree::ROOT, folder)));
@@ -40,6 +50,9 @@ impl Selection {
                 Some(Node::Source(file)) if tree.includes(file) => files.push(file),
                 Some(Node::Dir(dir)) => {
                     let walk = tree.walk(dir, &enter);
+                    if matches!(scope, Scope::Whole) {
+                        ranges.extend(walk.dirs.iter().copied().zip(walk.ranges));
+                    }
                     files.extend(walk.files);
                     dirs.extend(walk.dirs);
                 }
@@ -52,14 +65,32 @@ impl Selection {
             selected.extend(configs.around(tree, dir)?.iter().filter(|config| seen.insert(config.dir)).cloned());
         }
         // Beside projects that have configs, a file under none has nothing to be checked against.
-        files.retain(|&file| {
-            outermost(tree.dir_of(file)).map_or(selected.is_empty(), |config| config.has_file(tree, file))
-        });
+        let is_kept = |&file: &FileId| {
+            outermost(tree.dir_of(file)).map_or(selected.is_empty(), |config| !config.exclude.covers(tree.path(file)))
+        };
+        let leaves_out =
+            selected.first().is_some_and(|config| config.dir != SourceTree::ROOT || !config.exclude.is_empty());
+        if leaves_out {
+            // The number of files that are kept before each place.
+            let kept: Vec<usize> = std::iter::once(0)
+                .chain(files.iter().scan(0, |count, file| {
+                    *count += usize::from(is_kept(file));
+                    Some(*count)
+                }))
+                .collect();
+            ranges.values_mut().for_each(|range| *range = kept[range.start]..kept[range.end]);
+            files = files
+                .into_iter()
+                .zip(kept.windows(2))
+                .filter(|(_, counts)| counts[1] > counts[0])
+                .map(|(file, _)| file)
+                .collect();
+        }
         if paths.len() > 1 {
             files.sort_by_key(|&file| tree.path(file));
             files.dedup();
             dirs.sort_by_key(|&dir| tree.dir_path(dir));
         }
-        Ok(Self { files, dirs, configs: selected })
+        Ok(Self { files, dirs, ranges, configs: selected })
     }
 }

@@ -113,7 +113,7 @@ impl Glob {
         let rest = path::below(&self.base, path)?;
         match &self.segments[..] {
             [] | [Segment::Deep] => Some(self.base.len()),
-            [Segment::Literal(name), ..] if !rest.starts_with(name.as_str()) => None,
+            [Segment::Literal(name), ..] if path::strip_prefix(rest, name).is_none() => None,
             [Segment::Literal(name)] if matches!(rest.as_bytes().get(name.len()), None | Some(b'/')) => {
                 Some(path.len() - rest.len() + name.len())
             }
@@ -186,6 +186,11 @@ impl Matcher {
 
     pub fn is_empty(&self) -> bool {
         self.adding.is_empty()
+    }
+
+    /// The folders outside which the patterns cover nothing.
+    pub fn bases(&self) -> impl Iterator<Item = &str> {
+        self.adding.iter().map(|glob| glob.base.as_str())
     }
 
     /// Whether the patterns cover this file.

@@ -40,7 +40,9 @@ impl Segment {
             Self::Deep => true,
             Self::Wildcard(pieces) => {
                 let [first, middle @ .., last] = &pieces[..] else { return false };
-                let inner = name.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
+                let inner = layerlint_graph::path::strip_prefix(name, first);
+                let inner =
+                    inner.and_then(|rest| if last.is_empty() { Some(rest) } else { rest.strip_suffix(last.as_str()) });
                 inner
                     .and_then(|inner| {
                         middle.iter().try_fold(inner, |rest, piece| Some(rest.split_once(piece.as_str())?.1))

@@ -43,11 +43,18 @@ impl<'a> Aliases<'a> {
     }
 }
 
+/// An example's import cannot be code, and passing it over lets the skimmer stop after the real ones.
+fn is_in_doctest(source: &[u8], at: usize) -> bool {
+    let before = &source[at.saturating_sub(100)..at];
+    let line = memchr::memrchr(b'\n', before).map(|newline| before[newline..].trim_ascii_start());
+    line.is_some_and(|line| line.starts_with(b">>> ") && !line.iter().any(|byte| b"\"'".contains(byte)))
+}
+
 pub fn collect(source: &[u8], locator: Locator, collector: &mut Collector) {
     let (mut keywords, mut callees) = (Vec::new(), Vec::new());
     for at in IMPORT.find_iter(source) {
         if is_whole_word(source, at..at + 6) {
-            keywords.push(at);
+            keywords.extend((!is_in_doctest(source, at)).then_some(at));
         } else if source[at..].starts_with(b"import_module") && is_whole_word(source, at..at + 13) {
             callees.push(at);
         } else if at >= 2 && source[at - 2..].starts_with(b"__import__") && is_whole_word(source, at - 2..at + 8) {
