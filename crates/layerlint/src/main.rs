@@ -28,6 +28,8 @@ struct Cli {
 enum Command {
     /// Checks the project, or only what involves the given paths
     Check(commands::check::Arguments),
+    /// Writes a first config for this folder, from the code as it is or from a preset
+    Init(commands::init::Arguments),
     /// Records today's findings in layerlint.baseline, so that only new ones are reported
     Baseline(commands::baseline::Arguments),
     /// Gives the rules in brief, or says what one file may import
@@ -94,6 +96,7 @@ fn run(command: Command) -> ExitCode {
         Command::Check(arguments) => {
             in_project(arguments.project(), |project| commands::check::run(&arguments, project))
         }
+        Command::Init(arguments) => in_project(Project::here(), |project| commands::init::run(&arguments, project)),
         Command::Baseline(arguments) => {
             in_project(arguments.project(), |project| commands::baseline::run(&arguments, project))
         }

@@ -18,11 +18,14 @@ pub struct Project {
     current: Option<String>,
 }
 
+fn current_folder() -> Result<PathBuf, Error> {
+    dunce::canonicalize(".").map_err(|error| Error::new(format!("cannot find the current folder: {error}")))
+}
+
 impl Project {
     /// `unsaved` is a file that need not exist.
     pub fn find(paths: &[PathBuf], unsaved: Option<&Path>, config: Option<&Path>) -> Result<Self, Error> {
-        let current =
-            dunce::canonicalize(".").map_err(|error| Error::new(format!("cannot find the current folder: {error}")))?;
+        let current = current_folder()?;
         if let Some(missing) = paths.iter().find(|path| path.symlink_metadata().is_err()) {
             return Err(Error::new(format!("there is no file or folder {}", missing.display())));
         }
@@ -45,6 +48,12 @@ impl Project {
         let way_to_root = pathdiff::diff_paths(&root.path, &current)
             .map_or_else(|| root.path.display().to_string(), |way| path::from_os(&way));
         Ok(Self { current: root.relative(&current), root, paths, way_to_root })
+    }
+
+    /// Rooted in the user's folder, whatever configs lie above it.
+    pub fn here() -> Result<Self, Error> {
+        let root = Root::at(&current_folder()?);
+        Ok(Self { root, paths: vec![String::new()], way_to_root: String::new(), current: Some(String::new()) })
     }
 
     /// The first place asked about.

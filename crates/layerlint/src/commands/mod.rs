@@ -6,6 +6,7 @@ pub mod completions;
 pub mod doctor;
 pub mod graph;
 pub mod hook;
+pub mod init;
 pub mod install;
 pub mod schema;
 pub mod verify;

@@ -3,12 +3,12 @@
 use layerlint_graph::{DirId, Hints, SourceTree, path};
 
 use super::file::{File, Severities, Table};
-use super::{Config, List};
+use super::{Config, List, preset};
 use crate::pattern::{Matcher, Pattern, Patterns};
 use crate::rule::{Rule, Skips};
 use crate::{Error, Origin};
 
-const DEFAULT_TESTS: [&str; 2] = [
+pub const DEFAULT_TESTS: [&str; 2] = [
     "**/{tests,test,__tests__,__mocks__,conftest}",
     "**/{test_*.py,*_test,*.test,*.test-d,*.spec,*.cy,*.e2e,*.stories,*.story}",
 ];
@@ -37,15 +37,20 @@ struct Loader<'a> {
 
 /// `None` for a `pyproject.toml` that holds no config.
 pub fn load(tree: &SourceTree, dir: DirId, name: &str) -> Result<Option<Config>, Error> {
-    let root = tree.dir_path(dir);
-    let path = path::join(root, name);
+    let path = path::join(tree.dir_path(dir), name);
     let text = tree.read_text(&path).map_err(|error| Error::new(format!("cannot read {path}: {error}")))?;
+    load_text(tree, dir, path, text)
+}
+
+pub fn load_text(tree: &SourceTree, dir: DirId, path: String, text: String) -> Result<Option<Config>, Error> {
+    let root = tree.dir_path(dir);
     let file = File::new(&path, text);
     let Some(table) = file.parse()? else { return Ok(None) };
     let mut loader = Loader { tree, dir, trail: Vec::new(), merged: Merged::default() };
     loader.add(&path, &file, table)?;
 
-    let Merged { files, exclude, skip, tests, severities, hints, hook_settings, mut rules } = loader.merged;
+    let Merged { mut files, exclude, skip, tests, severities, hints, hook_settings, mut rules } = loader.merged;
+    files.retain(|file| !file.starts_with(preset::PREFIX));
     name_the_unnamed(&mut rules);
     let default_tests = || DEFAULT_TESTS.iter().map(|text| Pattern::new(text, file.origin(&(0..0)))).collect();
     let tests = tests.map_or_else(default_tests, |tests| Ok(tests.0))?;
@@ -70,7 +75,8 @@ impl Loader<'_> {
         self.trail.push(path.to_owned());
         self.merged.files.push(path.to_owned());
         for base in &table.extends.items {
-            self.add_base(&path::normalize(&path::join(path::split(path).0, &base.value)), &file.origin(&base.range))?;
+            let folder = if base.value.starts_with(preset::PREFIX) { "" } else { path::split(path).0 };
+            self.add_base(&path::normalize(&path::join(folder, &base.value)), &file.origin(&base.range))?;
         }
         self.trail.pop();
 
@@ -106,11 +112,14 @@ impl Loader<'_> {
         if self.merged.files.iter().any(|seen| seen == path) {
             return Ok(());
         }
-        let text = self.tree.read_text(path).map_err(|error| {
-            origin
-                .error(format!("cannot read {path}: {error}"))
-                .help("`extends` is relative to the file that it is written in")
-        })?;
+        let text = match path.strip_prefix(preset::PREFIX) {
+            Some(name) => preset(name).map_err(|error| Error { origin: Some(origin.clone()), ..error })?.to_owned(),
+            None => self.tree.read_text(path).map_err(|error| {
+                origin
+                    .error(format!("cannot read {path}: {error}"))
+                    .help("`extends` is relative to the file that it is written in")
+            })?,
+        };
         let file = File::new(path, text);
         let table = file.parse()?.ok_or_else(|| origin.error(format!("{path} has no [tool.layerlint]")))?;
         self.add(path, &file, table)

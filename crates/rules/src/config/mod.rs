@@ -4,9 +4,10 @@ mod agents;
 mod file;
 mod list;
 mod load;
+mod preset;
 mod root;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use layerlint_graph::{DirId, FileId, HintSource, Hints, Slots, SourceTree, path};
 
@@ -17,9 +18,11 @@ pub use agents::{Command, HookSettings, Trigger};
 pub(crate) use file::File;
 use file::{Level, Severities};
 pub(crate) use list::{List, Placed};
+pub use load::DEFAULT_TESTS;
+pub use preset::preset;
 pub use root::{Root, find_root, real_path};
 
-const OWN_FILE: &str = "layerlint.toml";
+pub const OWN_FILE: &str = "layerlint.toml";
 const PYPROJECT: &str = "pyproject.toml";
 
 pub(crate) fn is_config_name(path: &str) -> bool {
@@ -92,12 +95,19 @@ type Found = Result<Vec<Arc<Config>>, Error>;
 pub struct Configs {
     /// The file in the root that `--config` named.
     named: Option<String>,
+    /// Text that stands in for the root's config.
+    proposed: OnceLock<String>,
     by_dir: Slots<Found>,
 }
 
 impl Configs {
     pub fn new(root: &Root) -> Self {
-        Self { named: root.named.clone(), by_dir: Slots::default() }
+        Self { named: root.named.clone(), proposed: OnceLock::new(), by_dir: Slots::default() }
+    }
+
+    /// Gives the root a config that was worked out from the open tree. Must come before any is asked for.
+    pub fn propose(&self, text: &str) {
+        self.proposed.get_or_init(|| text.to_owned());
     }
 
     /// The configs whose rules apply in a folder, outermost first.
@@ -122,6 +132,9 @@ impl Configs {
     }
 
     fn read(&self, tree: &SourceTree, dir: DirId) -> Result<Option<Config>, Error> {
+        if let Some(text) = self.proposed.get().filter(|_| dir == SourceTree::ROOT) {
+            return load::load_text(tree, dir, OWN_FILE.to_owned(), text.clone());
+        }
         if let Some(name) = self.named.as_ref().filter(|_| dir == SourceTree::ROOT) {
             return load::load(tree, dir, name)?
                 .ok_or_else(|| Error::new(format!("{name} has no [tool.layerlint]")))

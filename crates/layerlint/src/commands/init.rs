@@ -1,0 +1,140 @@
+//! `layerlint init`.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use clap::{Args, ValueEnum};
+use layerlint_graph::{Overlay, SourceTree, state};
+use layerlint_init::{Draft, fit_preset, install_targets};
+use layerlint_install::Target;
+use layerlint_report::{concise, plain};
+use layerlint_rules::{
+    Error, OWN_FILE, Options, Outcome, Scope, Selection, Severity, View, baseline, check_selection, count,
+};
+
+use crate::project::Project;
+use crate::{Verdict, progress, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Start from a ready-made architecture, fitted to the folders here
+    ///
+    /// One of web-server, layered, hexagonal, domain-layers, feature-sliced, nextjs, django, fastapi,
+    /// monorepo and docs-tree.
+    #[arg(long, value_name = "NAME", group = "source")]
+    preset: Option<String>,
+    /// Replace an existing config and baseline
+    #[arg(long)]
+    force: bool,
+    /// Print the config, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    refuse_to_overwrite(arguments, project)?;
+    let (draft, view) = progress::during(|| draft(arguments, project))?;
+    let mut selection = Selection::new(view.tree(), view.configs(), &Scope::Whole)?;
+    let mut outcome = progress::during(|| check_selection(view, &Scope::Whole, &selection, Options::default()))?;
+    // Configs further down keep their own findings and baselines.
+    selection.configs.retain(|config| config.root.is_empty());
+    outcome.findings.retain(|finding| finding.identity.root.is_empty());
+
+    let mut report = Vec::new();
+    if arguments.dry_run {
+        terminal::print(&draft.config)?;
+        report.extend(draft.files.iter().map(|(path, _)| format!("would create {path}")));
+    } else {
+        for (path, text) in &draft.files {
+            write(project, path, text)?;
+            report.push(format!("created {path}"));
+        }
+        write(project, OWN_FILE, &draft.config)?;
+        report.push(format!("wrote {OWN_FILE}"));
+    }
+    let rules = selection.configs.iter().flat_map(|config| config.describe());
+    report.extend(rules.map(|lines| format!("  {}", lines[0])));
+    report.extend(debt(&outcome));
+    let has_debt = outcome.findings.iter().any(|finding| finding.kind.can_be_baselined());
+    if draft.records_debt && !arguments.dry_run && (has_debt || !outcome.stale.is_empty()) {
+        report.push(super::baseline::write(project, view, &selection, &outcome, false)?.trim_end().to_owned());
+    }
+    report.push(next_command(arguments, project));
+    for line in &report {
+        // A dry run's standard output is the config alone, so that it can be redirected.
+        if arguments.dry_run { terminal::tell(line) } else { terminal::print(&format!("{}\n", plain(line)))? }
+    }
+    tell_what_remains(project, &draft, outcome);
+    Ok(Verdict::Passed)
+}
+
+/// The config, and the tree as it will be once that is written.
+fn draft(arguments: &Arguments, project: &Project) -> Result<(Draft, &'static View<'static>), Error> {
+    let tree = || SourceTree::open(&project.root.path, Overlay::default());
+    let draft = match &arguments.preset {
+        Some(name) => fit_preset(&tree(), name)?,
+        None => return Err(Error::new("name a preset with `--preset`")),
+    };
+    let mut overlay = Overlay::default();
+    overlay.write(OWN_FILE, draft.config.as_bytes());
+    draft.files.iter().for_each(|(path, text)| overlay.write(path, text.as_bytes()));
+    Ok((draft, project.view(overlay, false)))
+}
+
+fn refuse_to_overwrite(arguments: &Arguments, project: &Project) -> Result<(), Error> {
+    let exists = |name: &&str| project.root.path.join(name).symlink_metadata().is_ok();
+    if project.root.has_config() && !exists(&OWN_FILE) {
+        return Err(Error::new("pyproject.toml already holds a config")
+            .help("remove its [tool.layerlint] tables to start again"));
+    }
+    match [OWN_FILE, baseline::FILE].into_iter().find(exists) {
+        Some(name) if !arguments.force && !arguments.dry_run => Err(Error::new(format!("{name} already exists"))
+            .help("`--dry-run` shows the new config, and `--force` replaces the old one")),
+        _ => Ok(()),
+    }
+}
+
+fn write(project: &Project, name: &str, text: &str) -> Result<(), Error> {
+    let path = project.root.path.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(&project.root.path))
+        .and_then(|()| state::write_atomically(&path, text.as_bytes()))
+        .map_err(|error| Error::new(format!("cannot write {name}: {error}")))
+}
+
+/// How many findings each rule has today.
+fn debt(outcome: &Outcome) -> Vec<String> {
+    let mut by_rule = BTreeMap::<&str, usize>::new();
+    let findings = outcome.all_findings().filter(|finding| finding.identity.root.is_empty());
+    for finding in findings.filter(|finding| finding.kind.can_be_baselined()) {
+        *by_rule.entry(&finding.rule).or_default() += 1;
+    }
+    if by_rule.is_empty() {
+        return vec!["debt: none".to_owned()];
+    }
+    by_rule.iter().map(|(rule, number)| format!("debt: {} against `{rule}`", count(*number, "finding"))).collect()
+}
+
+fn next_command(arguments: &Arguments, project: &Project) -> String {
+    if arguments.dry_run {
+        return "next: run this again without `--dry-run`".to_owned();
+    }
+    let targets = install_targets(&project.root.path).into_iter().filter(|name| Target::from_str(name, false).is_ok());
+    let commands: Vec<_> = targets.map(|name| format!("layerlint install {name}")).collect();
+    format!("next: {}", if commands.is_empty() { "layerlint check".to_owned() } else { commands.join(" && ") })
+}
+
+/// Says what will keep `check` from passing.
+fn tell_what_remains(project: &Project, draft: &Draft, mut outcome: Outcome) {
+    const MOST_SHOWN: usize = 10;
+    draft.notes.iter().chain(&outcome.notes).for_each(|note| terminal::tell(&format!("note: {note}")));
+    if outcome.needs_sources && outcome.files == 0 {
+        terminal::tell("note: `layerlint check` cannot pass until there is a source file to check");
+    }
+    outcome.findings.retain(|finding| !finding.kind.can_be_baselined() && finding.severity == Severity::Error);
+    if !outcome.findings.is_empty() {
+        let errors = count(outcome.findings.len(), "error");
+        terminal::tell(&format!("note: `layerlint check` will report {errors} that no baseline can hold:"));
+        outcome.findings.truncate(MOST_SHOWN);
+        concise::render(&outcome.findings, &|path| project.locate(path)).lines().for_each(terminal::tell);
+    }
+}
