@@ -19,9 +19,11 @@ pub fn fit_preset(tree: &SourceTree, name: &str) -> Result<Draft, Error> {
     };
     let walk = tree.walk(SourceTree::ROOT, &is_candidate);
     let find_all = |&dir: &DirId| (dir, places.iter().map(|place| find(tree, dir, place)).collect::<Vec<_>>());
-    let best = walk.dirs.iter().map(find_all).min_by_key(|(dir, found)| {
-        (Reverse(found.iter().flatten().count()), tree.ancestors(*dir).count())
-    });
+    let best = walk
+        .dirs
+        .iter()
+        .map(find_all)
+        .min_by_key(|(dir, found)| (Reverse(found.iter().flatten().count()), tree.ancestors(*dir).count()));
     let (base, found) = best.filter(|(_, found)| found.iter().any(Option::is_some)).unzip();
 
     let mut draft = Draft { records_debt: true, ..Draft::default() };

@@ -1,11 +1,16 @@
 //! Drafts a first config, from the code as it is or from a preset. Only reads.
 
 mod fit;
+mod infer;
 mod next;
+mod order;
 mod places;
+mod render;
 mod survey;
+mod traffic;
 
 pub use fit::fit_preset;
+pub use infer::infer;
 pub use next::install_targets;
 
 /// A config that has not been written yet.

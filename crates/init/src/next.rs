@@ -24,8 +24,7 @@ const COMMIT_HOOKS: [(&str, &[&str]); 3] = [
 /// The targets of `layerlint install` that suit the repository around `root`.
 pub fn install_targets(root: &Path) -> Vec<&'static str> {
     let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
-    let is_seen = |(_, signs): &&(&str, &[&str])| {
-        signs.iter().any(|sign| root.join(sign).exists() || top.join(sign).exists())
-    };
+    let is_seen =
+        |(_, signs): &&(&str, &[&str])| signs.iter().any(|sign| root.join(sign).exists() || top.join(sign).exists());
     AGENTS.iter().filter(is_seen).chain(COMMIT_HOOKS.iter().find(is_seen)).map(|(target, _)| *target).collect()
 }

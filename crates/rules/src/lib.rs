@@ -21,7 +21,10 @@ mod workspace;
 pub use advice::{Edit, Remedy, RemedyKind, advise};
 pub use change::Hidden;
 pub use check::{Options, Outcome, Scope, Selection, check, check_selection};
-pub use config::{Command, Config, Configs, DEFAULT_TESTS, HookSettings, OWN_FILE, Root, Trigger, config_schema, find_root, preset, real_path};
+pub use config::{
+    Command, Config, Configs, DEFAULT_TESTS, HookSettings, OWN_FILE, Root, Trigger, config_schema, find_root, preset,
+    real_path,
+};
 pub use debt::{Debt, Entry, EntryKind};
 pub use error::{Error, Origin};
 pub use finding::{Finding, Hop, Kind, Order, Severity};

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use clap::{Args, ValueEnum};
-use layerlint_graph::{Overlay, SourceTree, state};
-use layerlint_init::{Draft, fit_preset, install_targets};
+use layerlint_graph::{Graph, Overlay, SourceTree, state};
+use layerlint_init::{Draft, fit_preset, infer, install_targets};
 use layerlint_install::Target;
 use layerlint_report::{concise, plain};
 use layerlint_rules::{
-    Error, OWN_FILE, Options, Outcome, Scope, Selection, Severity, View, baseline, check_selection, count,
+    Configs, Error, OWN_FILE, Options, Outcome, Scope, Selection, Severity, View, Workspace, baseline, check_selection,
+    count,
 };
 
 use crate::project::Project;
@@ -73,12 +74,24 @@ fn draft(arguments: &Arguments, project: &Project) -> Result<(Draft, &'static Vi
     let tree = || SourceTree::open(&project.root.path, Overlay::default());
     let draft = match &arguments.preset {
         Some(name) => fit_preset(&tree(), name)?,
-        None => return Err(Error::new("name a preset with `--preset`")),
+        None => return from_the_code(project),
     };
     let mut overlay = Overlay::default();
     overlay.write(OWN_FILE, draft.config.as_bytes());
     draft.files.iter().for_each(|(path, text)| overlay.write(path, text.as_bytes()));
     Ok((draft, project.view(overlay, false)))
+}
+
+/// Keeps the graph that the config was read from, so that no file is read a second time to check it.
+fn from_the_code(project: &Project) -> Result<(Draft, &'static View<'static>), Error> {
+    let workspace = &*Box::leak(Box::new(Workspace::open(&project.root, Overlay::default())));
+    // Neither a config that is being replaced nor the new one has a say in how imports resolve.
+    let nested_only = &*Box::leak(Box::new(Configs::new(&project.root)));
+    nested_only.propose("");
+    let graph = Graph::new(&workspace.tree, nested_only).with_progress(&progress::FILES_READ);
+    let draft = infer(&graph)?;
+    workspace.configs.propose(&draft.config);
+    Ok((draft, Box::leak(Box::new(View { workspace, graph }))))
 }
 
 fn refuse_to_overwrite(arguments: &Arguments, project: &Project) -> Result<(), Error> {

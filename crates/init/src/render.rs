@@ -1,0 +1,103 @@
+//! Writes inferred layers as a config that a person can read and edit.
+
+use layerlint_graph::path;
+use layerlint_rules::count;
+
+const WIDTH: usize = 100;
+
+const HEADER: &str = r#"# Drafted by `layerlint init` from the imports as they were. Edit it to say what you intend.
+# Imports that already broke a rule are in layerlint.baseline, so only new ones are reported.
+
+skip = "test"  # tests may import anything
+"#;
+
+const LEGEND: &str = "
+# A layer may import those below it. Layers in one list may not import each other.
+";
+
+const NO_CYCLES: &str = r#"
+# No folders stood out as layers. Add a [[layers]] rule when some do.
+[[acyclic]]
+name = "no-cycles"
+skip = ["test", "type"]
+why = "Files in a cycle cannot be understood, tested or moved apart."
+"#;
+
+#[derive(Clone)]
+pub struct Layer {
+    pub name: String,
+    pub paths: Vec<String>,
+}
+
+/// One `[[layers]]` rule.
+pub struct Stack {
+    pub name: String,
+    pub within: String,
+    pub levels: Vec<Vec<Layer>>,
+    /// The patterns of the browser's side and the server's.
+    pub split: Option<[String; 2]>,
+    /// How many small folders there was no room for.
+    pub left_out: usize,
+}
+
+pub fn config(stacks: &[Stack]) -> String {
+    let rules: Vec<_> = stacks.iter().map(Stack::render).collect();
+    if rules.is_empty() { [HEADER, NO_CYCLES].concat() } else { [HEADER, LEGEND, &rules.join("\n")].concat() }
+}
+
+fn quote(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+impl Layer {
+    pub fn with(self, other: Self) -> Self {
+        Self { name: format!("{}+{}", self.name, other.name), paths: [self.paths, other.paths].concat() }
+    }
+
+    fn render(&self) -> String {
+        let paths: Vec<_> = self.paths.iter().map(|path| quote(path)).collect();
+        match &self.paths[..] {
+            [only] if path::split(only).1 == self.name => quote(only),
+            [only] => format!("{{ name = {}, paths = {} }}", quote(&self.name), quote(only)),
+            _ => format!("{{ name = {}, paths = [{}] }}", quote(&self.name), paths.join(", ")),
+        }
+    }
+}
+
+impl Stack {
+    fn render(&self) -> String {
+        let mut lines = vec!["[[layers]]".to_owned(), format!("name = {}", quote(&self.name))];
+        lines.extend((!self.within.is_empty()).then(|| format!("within = {}", quote(&self.within))));
+        lines.push("order = [  # top first".to_owned());
+        lines.extend(self.levels.iter().map(|level| render_level(level)));
+        lines.push("]".to_owned());
+        if self.left_out > 0 {
+            lines.push(format!("# Left out for brevity: {}.", count(self.left_out, "smaller folder")));
+        }
+        if let Some(sides) = &self.split {
+            let [web, server] = sides.each_ref().map(|side| path::join(&self.within, side));
+            let why = format!("{web} is sent to the browser and {server} is not, so neither may reach the other.");
+            let fix = "Get data from the server over HTTP, and keep code that both sides need in a layer below both.";
+            lines.extend([format!("why = {}", quote(&why)), format!("fix = {}", quote(fix))]);
+        }
+        lines.join("\n") + "\n"
+    }
+}
+
+fn render_level(level: &[Layer]) -> String {
+    let entries: Vec<_> = level.iter().map(Layer::render).collect();
+    let is_tangled = level.iter().any(|layer| layer.name.contains('+') && layer.paths.len() > 1);
+    let remark = if is_tangled { "  # `+`: these import each other too often to be ordered\n" } else { "" };
+    let mut lines = vec![String::new()];
+    for entry in &entries {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.len() + entry.len() + 6 <= WIDTH => *line += &format!(" {entry},"),
+            _ => lines.push(format!(" {entry},")),
+        }
+    }
+    match (&entries[..], &lines[..]) {
+        ([only], _) => format!("{remark}  {only},"),
+        (_, [_]) => format!("{remark}  [{}],", entries.join(", ")),
+        _ => format!("{remark}  [\n   {}\n  ],", lines.join("\n   ")),
+    }
+}
