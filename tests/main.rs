@@ -11,8 +11,10 @@ mod formats;
 mod generated;
 mod graph;
 mod hooks;
+mod init;
 #[cfg(unix)]
 mod install;
+mod presets;
 mod properties;
 mod resolution;
 mod rules;

@@ -90,7 +90,11 @@ impl Reader<'_> {
         let sides = stack.split.clone();
         self.stacks.push(stack);
         for side in sides.into_iter().flatten() {
-            self.inside(Folder { path: path::join(&folder.path, &side), files: folders[side.as_str()].clone() });
+            let side = Folder { path: path::join(&folder.path, &side), files: folders[side.as_str()].clone() };
+            // A side that is a handful of files has no structure to keep.
+            if !side.contents(self.graph.tree).folders.is_empty() {
+                self.inside(side);
+            }
         }
     }
 
