@@ -10,23 +10,36 @@ pub fn names() -> Vec<String> {
     files.map(|file| file.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
 }
 
-/// `offences` are laid over the passing project.
+fn text_of(name: &str) -> String {
+    fs::read_to_string(project_root().join(format!("rules/{name}.toml"))).unwrap()
+}
+
+fn rules_of(name: &str) -> BTreeSet<String> {
+    text_of(name)
+        .lines()
+        .filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'))
+        .map(String::from)
+        .collect()
+}
+
+/// A project that passes the preset, and in which `verify` proves each rule.
 #[track_caller]
-fn try_preset(name: &str, passing: &str, offences: &str) {
-    let mut repo = Repo::new(passing);
+fn passing_project(name: &str, fixture: &str) -> Repo {
+    let repo = Repo::new(fixture);
     repo.write("layerlint.toml", format!("extends = \"preset:{name}\"\n"));
     assert_eq!(repo.findings(""), [""; 0]);
     let verification = repo.run("verify --format json").exits(0).json();
-    let faults = verification["faults"].as_array().unwrap().iter();
-    let proven: BTreeSet<_> =
-        faults.filter(|fault| fault["result"] == "reported").map(|fault| text(&fault["rule"])).collect();
+    let proven = verification["faults"].as_array().unwrap().iter().filter(|fault| fault["result"] == "reported");
+    assert_eq!(proven.map(|fault| text(&fault["rule"]).to_owned()).collect::<BTreeSet<_>>(), rules_of(name));
+    repo
+}
 
-    let report = repo.add(offences).expect_findings();
-    let broken: BTreeSet<_> = report["findings"].as_array().unwrap().iter().map(|found| text(&found["rule"])).collect();
-    let preset = fs::read_to_string(project_root().join(format!("rules/{name}.toml"))).unwrap();
-    let rules: BTreeSet<_> =
-        preset.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"')).collect();
-    assert_eq!((&proven, &broken), (&rules, &rules));
+/// `offences` are laid over the passing project, and must break each rule.
+#[track_caller]
+fn try_preset(name: &str, passing: &str, offences: &str) {
+    let report = passing_project(name, passing).add(offences).expect_findings();
+    let broken = report["findings"].as_array().unwrap().iter().map(|finding| text(&finding["rule"]).to_owned());
+    assert_eq!(broken.collect::<BTreeSet<_>>(), rules_of(name));
 }
 
 #[test]
@@ -36,7 +49,7 @@ fn every_preset_is_embedded_documented_and_teaches_a_repair() {
     assert_eq!(names().len(), 10);
     for name in names() {
         assert!(manual.contains(&format!("../rules/{name}.toml")) && help.contains(&name), "{name}");
-        let preset = fs::read_to_string(project_root().join(format!("rules/{name}.toml"))).unwrap();
+        let preset = text_of(&name);
         assert_eq!(Repo::new("").run(&format!("init --dry-run --preset {name}")).exits(0).stdout, preset);
         let lines = |start| preset.lines().filter(|line| line.starts_with(start)).collect::<Vec<_>>();
         assert_eq!([lines("why = ").len(), lines("fix = ").len()], [lines("[[").len(); 2], "{name}");
@@ -306,10 +319,17 @@ fn monorepo() {
 #[test]
 fn docs_tree() {
     let passing = "--- docs/README.md\n--- docs/design/README.md\n--- docs/design/data-model.md";
-    let long = "line\n".repeat(400);
     let offences = format!(
-        "--- docs/Old_Plan.md\nexpect: docs-names\n--- docs/misc.md\nexpect: docs-no-drawers\n\
-         --- docs/all.md\n{long}expect: docs-one-topic\n--- docs/guides/setup.md"
+        "--- docs/Old_Plan.md\n--- docs/misc.md\n--- docs/guides/setup.md\n--- docs/all.md\n{}",
+        "line\n".repeat(401)
     );
-    try_preset("docs-tree", passing, &offences);
+    let mut repo = passing_project("docs-tree", passing);
+    let found = repo.add(&offences).findings("");
+    let expected = [
+        "docs/Old_Plan.md:1 docs-names",
+        "docs/all.md:1 docs-one-topic",
+        "docs/guides:1 docs-index",
+        "docs/misc.md:1 docs-no-drawers",
+    ];
+    assert_eq!(found, expected);
 }

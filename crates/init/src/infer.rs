@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::places::{SERVER, WEB};
 use crate::render::{self, Layer, Stack};
 use crate::survey::{self, Contents, Folder};
-use crate::traffic::{self, MOST_LAYERS, Traffic};
+use crate::traffic::{self, MANY_IMPORTS, MOST_LAYERS, Traffic};
 use crate::{Draft, order};
 
 /// Up to this many entries, every module beside the folders is a layer.
@@ -20,8 +20,6 @@ const FEW_ENTRIES: usize = 12;
 const MANY_IMPORTERS: usize = 8;
 /// More modules than this make one layer together.
 const MOST_MODULES: usize = 16;
-/// Two layers are one if at least this many imports go each way, and neither way has twice the other's.
-const TANGLE: usize = 20;
 
 pub fn infer(graph: &Graph) -> Result<Draft, Error> {
     let tree = graph.tree;
@@ -139,8 +137,7 @@ impl Reader<'_> {
         if units.len() < 2 {
             return None;
         }
-        let files: Vec<_> = units.iter().map(|unit| &unit.files[..]).collect();
-        let traffic = traffic::between(self.graph, &self.judged, &files);
+        let traffic = self.measure(within, &mut units);
 
         let is_connected = |unit: usize| (0..units.len()).any(|other| traffic[unit][other] + traffic[other][unit] > 0);
         let kept = (0..units.len()).filter(|&unit| !units[unit].is_module || is_connected(unit));
@@ -178,6 +175,25 @@ impl Reader<'_> {
         })
     }
 
+    /// Counts the imports between the units, after giving each gatherer a unit of its own.
+    fn measure(&self, within: &str, units: &mut Vec<Unit>) -> Traffic {
+        fn files(units: &[Unit]) -> Vec<&[FileId]> {
+            units.iter().map(|unit| &unit.files[..]).collect()
+        }
+        let traffic = traffic::between(self.graph, &self.judged, &files(units));
+        let before = units.len();
+        for file in traffic::gatherers(self.graph, &files(units), &traffic) {
+            let pattern = path::relative(within, self.graph.tree.path(file));
+            let is_new = units.iter().all(|unit| unit.files != [file]);
+            if is_new && units.len() < MOST_LAYERS && survey::is_spellable(&pattern) {
+                units.iter_mut().for_each(|unit| unit.files.retain(|&other| other != file));
+                let layer = Layer { name: pattern.clone(), paths: vec![pattern] };
+                units.push(Unit { layer, files: vec![file], is_module: true });
+            }
+        }
+        if units.len() == before { traffic } else { traffic::between(self.graph, &self.judged, &files(units)) }
+    }
+
     /// The units that hold the browser's code and the server's.
     fn split(&self, units: &[Unit]) -> Option<(usize, usize)> {
         let is_script = |&file: &FileId| self.graph.tree.language(file) != Language::Python;
@@ -193,7 +209,7 @@ fn tangles(units: impl Iterator<Item = usize>, traffic: &Traffic) -> Vec<Vec<usi
     for unit in units {
         let is_tangled = |&other: &usize| {
             let (there, back) = (traffic[unit][other], traffic[other][unit]);
-            there.min(back) >= TANGLE && there.max(back) < 2 * there.min(back)
+            there.min(back) >= MANY_IMPORTS && there.max(back) < 2 * there.min(back)
         };
         let mut joined: Vec<_> = groups.extract_if(.., |group| group.iter().any(is_tangled)).flatten().collect();
         joined.push(unit);

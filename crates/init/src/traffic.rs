@@ -6,13 +6,39 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A set of layers is one machine word.
 pub const MOST_LAYERS: usize = u64::BITS as usize;
 
+/// Enough imports to be a habit rather than a slip.
+pub const MANY_IMPORTS: usize = 20;
+
 /// `[from][to]` is the number of imports by which one layer reaches another.
 pub type Traffic = Vec<Vec<usize>>;
+
+/// The files that gather much of another layer, as a bundle's entry does, against the flow of the rest.
+/// Left where they are, they would outvote their neighbours.
+pub fn gatherers(graph: &Graph, layers: &[&[FileId]], traffic: &Traffic) -> Vec<FileId> {
+    let mut found = Vec::new();
+    for (from, to) in (0..layers.len()).flat_map(|from| (0..layers.len()).map(move |to| (from, to))) {
+        if traffic[from][to] < MANY_IMPORTS || traffic[to][from] == 0 {
+            continue;
+        }
+        let theirs: FxHashSet<_> = layers[to].iter().copied().collect();
+        let gathers = |&file: &FileId| {
+            let own = targets(graph, file).filter(|target| theirs.contains(target)).count();
+            own >= MANY_IMPORTS && traffic[from][to] - own < traffic[to][from].min(own)
+        };
+        let is_used = |file| layers[from].iter().any(|&other| targets(graph, other).any(|target| target == file));
+        found.extend(layers[from].iter().copied().find(gathers).filter(|&file| !is_used(file)));
+    }
+    found
+}
+
+fn targets(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
+    graph.edges(file).iter().filter_map(|edge| edge.target.file())
+}
 
 /// Only the imports of the `judged` files count.
 pub fn between(graph: &Graph, judged: &FxHashSet<FileId>, layers: &[&[FileId]]) -> Traffic {
     let members = || layers.iter().enumerate().flat_map(|(layer, files)| files.iter().map(move |&file| (file, layer)));
-    let targets = |file| graph.edges(file).iter().filter_map(|edge| edge.target.file());
+    let targets = |file| targets(graph, file);
     let layer_of: FxHashMap<FileId, usize> = members().collect();
 
     // First each file in no layer that a layer leads to, and then the layers that it leads to in turn.

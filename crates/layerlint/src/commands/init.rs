@@ -96,7 +96,7 @@ fn from_the_code(project: &Project) -> Result<(Draft, &'static View<'static>), E
 
 fn refuse_to_overwrite(arguments: &Arguments, project: &Project) -> Result<(), Error> {
     let exists = |name: &&str| project.root.path.join(name).symlink_metadata().is_ok();
-    if project.root.has_config() && !exists(&OWN_FILE) {
+    if project.root.has_pyproject_config() {
         return Err(Error::new("pyproject.toml already holds a config")
             .help("remove its [tool.layerlint] tables to start again"));
     }

@@ -25,6 +25,11 @@ impl Root {
     pub fn has_config(&self) -> bool {
         self.named.is_some() || holds_config(&self.path)
     }
+
+    pub fn has_pyproject_config(&self) -> bool {
+        holds_pyproject_config(&self.path)
+    }
+
     pub fn named(config: &Path) -> Result<Self, Error> {
         let cannot_read = |error| Error::new(format!("cannot read {}: {error}", config.display()));
         state::read_regular(config).map_err(cannot_read)?;
@@ -82,12 +87,16 @@ fn configs_above<'a>(folder: &'a Path, current: &Path) -> Vec<&'a Path> {
 }
 
 fn holds_config(dir: &Path) -> bool {
+    dir.join(OWN_FILE).symlink_metadata().is_ok() || holds_pyproject_config(dir)
+}
+
+fn holds_pyproject_config(dir: &Path) -> bool {
     let has_table = |bytes: Vec<u8>| {
         let text = layerlint_syntax::decode(None, &bytes).into_owned();
         let is_mentioned = text.contains("tool.layerlint");
         File::new(PYPROJECT, text).parse().map_or(is_mentioned, |table| table.is_some())
     };
-    dir.join(OWN_FILE).symlink_metadata().is_ok() || state::read_regular(&dir.join(PYPROJECT)).is_ok_and(has_table)
+    state::read_regular(&dir.join(PYPROJECT)).is_ok_and(has_table)
 }
 
 /// Whether a run from `outer` would take in the config at `inner`. A broken config is not passed over.
