@@ -82,7 +82,7 @@ fn a_file_that_gathers_plugins_does_not_put_them_below_their_host() {
     let repo = Repo::new("--- host/api.ts\n--- plugins/first.ts\nimport '../host/api'");
     (0..20).for_each(|number| repo.write(&format!("plugins/p{number}.ts"), ""));
     repo.write("host/all.ts", (0..20).map(|number| format!("import '../plugins/p{number}'\n")).collect::<String>());
-    assert_eq!(rules(&adopt(&repo, "")), ["layers: host/all.ts > plugins > host"]);
+    assert_eq!(rules(&adopt(&repo, "")), ["layers: all > plugins > host"]);
     repo.write("host/api.ts", "import './all'");
     assert_eq!(rules(&adopt(&repo, "--force")), ["layers: host > plugins"]);
 }

@@ -57,7 +57,7 @@ impl Layer {
     fn render(&self) -> String {
         let paths: Vec<_> = self.paths.iter().map(|path| quote(path)).collect();
         match &self.paths[..] {
-            [only] if path::split(only).1 == self.name => quote(only),
+            [only] if *only == self.name || path::split(only).1 == self.name => quote(only),
             [only] => format!("{{ name = {}, paths = {} }}", quote(&self.name), quote(only)),
             _ => format!("{{ name = {}, paths = [{}] }}", quote(&self.name), paths.join(", ")),
         }
