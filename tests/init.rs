@@ -181,6 +181,8 @@ fn the_next_command_suits_the_tools_that_are_there() {
     repo.run("init").prints("next: layerlint install git\n");
     repo.write("lefthook.yml", "");
     repo.run("init --force").prints("next: layerlint install lefthook\n");
+    repo.write("CLAUDE.md", "");
+    repo.run("init --force").prints("next: layerlint install claude && layerlint install lefthook\n");
 }
 
 #[test]
