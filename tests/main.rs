@@ -1,6 +1,7 @@
 //! Tests that run the real binary on tiny repositories.
 
 mod advice;
+mod architecture;
 mod baseline;
 mod built_in;
 mod ci_formats;

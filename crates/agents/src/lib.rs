@@ -19,7 +19,7 @@ use std::time::Instant;
 
 pub use audit::Stats;
 pub use brief::brief;
-pub use client::{Client, Output};
+pub use client::{Client, Output, apply_patch};
 use event::{Event, Moment, Reply};
 use session::Session;
 pub use session::accept;

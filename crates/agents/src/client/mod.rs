@@ -14,6 +14,8 @@ use serde_json::{Map, Value, json};
 
 use crate::{Event, Moment, Reply};
 
+pub use tool::apply_patch;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Client {
     Claude,

@@ -71,6 +71,11 @@ fn replacement(input: &Value) -> Option<Replacement> {
     })
 }
 
+/// The text of each file after a patch, if each held `saved` before it.
+pub fn apply_patch(patch: &str, saved: &str) -> Vec<Option<String>> {
+    patched_files(patch, Path::new("")).iter().map(|edit| edit.change.apply(|| Some(saved.to_owned()))).collect()
+}
+
 /// What a `*** Begin Patch` text does to each file. A move deletes one and writes another.
 fn patched_files(patch: &str, cwd: &Path) -> Vec<Edit> {
     let mut edits: Vec<Edit> = Vec::new();
