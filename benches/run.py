@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import edges, interfaces, rule_kinds, scale, speed
+from bench import agreement, edges, interfaces, rule_kinds, scale, speed
 from bench.context import Context
 from bench.corpora import CORPORA
 from bench.fetch import fetch
@@ -17,7 +17,7 @@ from bench.workspace import REPOSITORY, Workspace
 # A section prints its part of the report and returns whether its checks held.
 SECTIONS: dict[str, Callable[[Context], bool]] = {
     "speed": speed.run,
-    "edges": edges.run,
+    "edges": edges.run, "agreement": agreement.run,
     "interfaces": interfaces.run,
     "rules": rule_kinds.run,
     "scale": scale.run,

@@ -23,3 +23,4 @@ mod scope;
 mod since;
 mod staged;
 mod support;
+mod translate;

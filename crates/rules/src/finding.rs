@@ -45,11 +45,17 @@ pub enum Kind {
     UnreadableFile,
     UnresolvedImport,
     UnusedException,
+    Untranslated,
 }
 
 impl Kind {
-    pub const BUILT_IN: [Self; 4] =
-        [Self::UnmatchedPattern, Self::UnreadableFile, Self::UnresolvedImport, Self::UnusedException];
+    pub const BUILT_IN: [Self; 5] = [
+        Self::UnmatchedPattern,
+        Self::UnreadableFile,
+        Self::UnresolvedImport,
+        Self::UnusedException,
+        Self::Untranslated,
+    ];
 
     /// Whether checking the path of such a finding may fail to give it.
     pub(crate) fn needs_whole_run(self) -> bool {
@@ -76,6 +82,7 @@ impl Kind {
             Self::UnreadableFile => "unreadable-file",
             Self::UnresolvedImport => "unresolved-import",
             Self::UnusedException => "unused-exception",
+            Self::Untranslated => "untranslated",
         }
     }
 }

@@ -13,6 +13,7 @@ use layerlint_rules::{
     count,
 };
 
+use super::translate;
 use crate::project::Project;
 use crate::{Verdict, progress, terminal};
 
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// monorepo and docs-tree.
     #[arg(long, value_name = "NAME", group = "source")]
     preset: Option<String>,
+    /// Translate another tool's config, and list what does not carry over
+    #[arg(long, value_name = "TOOL", value_enum, group = "source")]
+    from: Option<translate::Tool>,
     /// Replace an existing config and baseline
     #[arg(long)]
     force: bool,
@@ -72,9 +76,10 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
 /// The config, and the tree as it will be once that is written.
 fn draft(arguments: &Arguments, project: &Project) -> Result<(Draft, &'static View<'static>), Error> {
     let tree = || SourceTree::open(&project.root.path, Overlay::default());
-    let draft = match &arguments.preset {
-        Some(name) => fit_preset(&tree(), name)?,
-        None => return from_the_code(project),
+    let draft = match (&arguments.preset, arguments.from) {
+        (Some(name), _) => fit_preset(&tree(), name)?,
+        (_, Some(tool)) => translate::draft(&tree(), tool)?,
+        _ => return from_the_code(project),
     };
     let mut overlay = Overlay::default();
     overlay.write(OWN_FILE, draft.config.as_bytes());

@@ -9,6 +9,7 @@ pub mod hook;
 pub mod init;
 pub mod install;
 pub mod schema;
+pub mod translate;
 pub mod verify;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

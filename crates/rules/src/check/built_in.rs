@@ -61,6 +61,9 @@ impl BuiltIn<'_> {
 pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>> {
     let tree = run.graph.tree;
     let bind = |pattern: &Pattern, folder: &str| Matcher::new(tree, [pattern], &config.root, folder);
+    if run.options.only_rule.is_none() && !run.is_only_asking {
+        report_untranslated(run, config);
+    }
     let mut instances = Vec::new();
     for rule in config.rules.iter().filter(|rule| run.options.only_rule.is_none_or(|name| name == rule.name)) {
         let folders = folders(tree, config, rule);
@@ -101,6 +104,18 @@ pub fn folders(tree: &SourceTree, config: &Config, rule: &Rule) -> Vec<String> {
         matches!(found.node, Node::Dir(dir) if tree.includes_dir(dir)) && !config.exclude.covers_all_of(&found.path)
     });
     matches.into_iter().map(|found| found.path).collect()
+}
+
+fn report_untranslated(run: &Run, config: &Config) {
+    for part in &config.untranslated {
+        let (path, span, message) = (part.origin.path(), part.origin.span(), part.message.clone());
+        let fix =
+            "Correct it here, or run `layerlint init --from import-linter` and write it as a rule of layerlint.toml."
+                .to_owned();
+        let finding =
+            BuiltIn { kind: Kind::Untranslated, path, span, detail: &part.message, message, fix }.finding(config);
+        finding.into_iter().for_each(|finding| run.report(Finding { severity: part.severity, ..finding }));
+    }
 }
 
 fn report_unmatched(run: &Run, config: &Config, rule: &Rule, pattern: &Pattern, folders: &[String]) {

@@ -12,7 +12,7 @@ use crate::{Error, Kind};
 pub fn report(run: &Run, instances: &[Instance]) -> Result<(), Error> {
     for of_rule in instances.chunk_by(|a, b| std::ptr::eq(a.rule, b.rule)) {
         let Instance { rule, config, .. } = of_rule[0];
-        for (index, exception) in rule.except.iter().enumerate() {
+        for (index, exception) in rule.except.iter().enumerate().filter(|(_, exception)| !exception.optional) {
             if !of_rule.iter().any(|instance| instance.exceptions[index].was_used.load(Ordering::Relaxed)) {
                 let patterns = exception.from.0.iter().chain(&exception.to.0).map(|pattern| pattern.text.as_str());
                 let detail = &format!("{}: {}", rule.name, patterns.collect::<Vec<_>>().join(" "));

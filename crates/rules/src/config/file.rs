@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use layerlint_translate::Written;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -137,17 +138,24 @@ struct Tools {
 }
 
 /// Turns the values of a file into checked ones that remember their place.
-pub struct File(Arc<Source>);
+pub struct File(Arc<Source>, Option<Written>);
 
 impl File {
     pub fn new(path: &str, text: String) -> Self {
-        Self(Arc::new(Source { path: path.to_owned(), text }))
+        Self(Arc::new(Source { path: path.to_owned(), text }), None)
+    }
+
+    /// Reads the translation in place of another tool's file, and gives places in that file.
+    pub fn translated(self, written: Written) -> Self {
+        Self(self.0, Some(written))
     }
 
     /// `None` for a `pyproject.toml` with no `[tool.layerlint]`.
     pub fn parse(&self) -> Result<Option<Table>, Error> {
         let text = &self.0.text;
-        let parsed = if !self.0.path.ends_with(super::PYPROJECT) {
+        let parsed = if let Some(written) = &self.1 {
+            toml::from_str(&written.text).map(Some)
+        } else if !self.0.path.ends_with(super::PYPROJECT) {
             toml::from_str(text).map(Some)
         } else if !text.contains("layerlint") {
             Ok(None)
@@ -158,7 +166,7 @@ impl File {
     }
 
     pub fn origin(&self, range: &Range<usize>) -> Origin {
-        Origin::new(&self.0, range.clone())
+        Origin::new(&self.0, self.1.as_ref().map_or(range.clone(), |written| written.place_of(range.start)))
     }
 
     /// The word at an offset of a string's value; the whole string where escapes hide that place.

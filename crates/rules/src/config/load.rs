@@ -43,11 +43,15 @@ pub fn load(tree: &SourceTree, dir: DirId, name: &str) -> Result<Option<Config>,
 }
 
 pub fn load_text(tree: &SourceTree, dir: DirId, path: String, text: String) -> Result<Option<Config>, Error> {
-    let root = tree.dir_path(dir);
     let file = File::new(&path, text);
+    load_file(tree, dir, path, &file)
+}
+
+pub fn load_file(tree: &SourceTree, dir: DirId, path: String, file: &File) -> Result<Option<Config>, Error> {
+    let root = tree.dir_path(dir);
     let Some(table) = file.parse()? else { return Ok(None) };
     let mut loader = Loader { tree, dir, trail: Vec::new(), merged: Merged::default() };
-    loader.add(&path, &file, table)?;
+    loader.add(&path, file, table)?;
 
     let Merged { mut files, exclude, skip, tests, severities, hints, hook_settings, mut rules } = loader.merged;
     files.retain(|file| !file.starts_with(preset::PREFIX));
@@ -67,6 +71,7 @@ pub fn load_text(tree: &SourceTree, dir: DirId, path: String, text: String) -> R
         hints,
         hook_settings,
         rules,
+        untranslated: Vec::new(),
     }))
 }
 

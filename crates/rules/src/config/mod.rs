@@ -6,6 +6,7 @@ mod list;
 mod load;
 mod preset;
 mod root;
+mod translated;
 
 use std::sync::{Arc, OnceLock};
 
@@ -46,6 +47,7 @@ pub struct Config {
     pub(crate) skip: Skips,
     pub(crate) rules: Vec<Rule>,
     pub(crate) hook_settings: HookSettings,
+    pub(crate) untranslated: Vec<translated::Untranslated>,
     severities: Severities,
     hints: Hints,
 }
@@ -136,9 +138,14 @@ impl Configs {
             return load::load_text(tree, dir, OWN_FILE.to_owned(), text.clone());
         }
         if let Some(name) = self.named.as_ref().filter(|_| dir == SourceTree::ROOT) {
-            return load::load(tree, dir, name)?
-                .ok_or_else(|| Error::new(format!("{name} has no [tool.layerlint]")))
-                .map(Some);
+            let own = if name.ends_with(PYPROJECT) { load::load(tree, dir, name)? } else { None };
+            return match own {
+                None => translated::load(tree, Some(name))?
+                    .map_or_else(|| load::load(tree, dir, name), |theirs| Ok(Some(theirs)))?,
+                own => own,
+            }
+            .ok_or_else(|| Error::new(format!("{name} has no [tool.layerlint]")))
+            .map(Some);
         }
         let read = |name| if tree.has(dir, name) { load::load(tree, dir, name) } else { Ok(None) };
         match (read(OWN_FILE)?, read(PYPROJECT)?) {
@@ -147,6 +154,7 @@ impl Configs {
                 Err(Error::new(format!("both {} and {} hold a config", own.path, other.path)).help(help))
             }
             (Some(own), Some(other)) if other.files.contains(&own.path) => Ok(Some(other)),
+            (None, None) if dir == SourceTree::ROOT => translated::load(tree, None),
             (own, other) => Ok(own.or(other)),
         }
     }

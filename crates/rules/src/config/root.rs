@@ -83,6 +83,10 @@ fn configs_above<'a>(folder: &'a Path, current: &Path) -> Vec<&'a Path> {
             break;
         }
     }
+    if found.is_empty() {
+        let top = folder.ancestors().position(|dir| dir.join(".git").exists()).map_or(usize::MAX, |steps| steps + 1);
+        found.extend(folder.ancestors().take(top).find(|dir| super::translated::is_in(dir)));
+    }
     found
 }
 

@@ -226,7 +226,7 @@ impl Matcher {
         let is_parents_own = |glob: &Glob, length| {
             length == path.len()
                 && matches!(glob.segments.last(), Some(Segment::Wildcard(pieces)) if pieces[0].is_empty())
-                && Language::split(path::split(path).1).is_some_and(|(stem, _)| matches!(stem, "__init__" | "index"))
+                && stands_for_its_folder(path::split(path).1)
         };
         let lengths = self
             .adding
@@ -244,6 +244,12 @@ impl Matcher {
     pub fn shown(&self) -> Vec<&str> {
         self.adding.iter().map(|glob| glob.shown.as_str()).collect()
     }
+}
+
+/// `index.py` is a module like any other.
+pub fn stands_for_its_folder(name: &str) -> bool {
+    Language::split(name)
+        .is_some_and(|(stem, language)| stem == if language == Language::Python { "__init__" } else { "index" })
 }
 
 fn any_names(globs: &[Glob], path: &str, is_file: bool) -> bool {

@@ -7,7 +7,7 @@ mod search;
 mod set;
 
 use crate::{Error, Origin};
-pub use matcher::Matcher;
+pub use matcher::{Matcher, stands_for_its_folder};
 pub use nearest::nearest_path;
 pub use search::Match;
 pub use set::PathSet;

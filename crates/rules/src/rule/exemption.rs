@@ -51,6 +51,9 @@ pub struct ExceptionTable {
     #[serde(default)]
     packages: List<String>,
     reason: Placed<String>,
+    /// Lets the exception allow nothing without being reported.
+    #[serde(default)]
+    optional: bool,
 }
 
 pub struct Exception {
@@ -58,11 +61,13 @@ pub struct Exception {
     pub from: Patterns,
     pub to: Patterns,
     pub packages: Packages,
+    pub optional: bool,
 }
 
 impl Exception {
     pub fn new(file: &File, table: &Placed<ExceptionTable>) -> Result<Self, Error> {
-        let (origin, ExceptionTable { from, to, packages, reason }) = (file.origin(&table.range), &table.value);
+        let (origin, ExceptionTable { from, to, packages, reason, optional }) =
+            (file.origin(&table.range), &table.value);
         if reason.value.trim().is_empty() {
             return Err(file.origin(&reason.range).error("an exception needs a reason"));
         }
@@ -71,6 +76,12 @@ impl Exception {
                 .error("this exception would allow every import")
                 .help("give it `from`, `to` or `packages`"));
         }
-        Ok(Self { origin, from: file.patterns(from)?, to: file.patterns(to)?, packages: file.packages(packages)? })
+        Ok(Self {
+            origin,
+            from: file.patterns(from)?,
+            to: file.patterns(to)?,
+            packages: file.packages(packages)?,
+            optional: *optional,
+        })
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Between, cycles};
 use crate::check::{Breach, Exemption, Instance};
-use crate::pattern::Matcher;
+use crate::pattern::{Matcher, stands_for_its_folder};
 use crate::rule::Fill;
 use crate::{EntryKind, Finding, Hop, count};
 
@@ -72,8 +72,7 @@ impl<'a> Network<'a> {
         let ends =
             [file, target].map(|path| &path[..path[parent..].find('/').map_or(path.len(), |slash| parent + slash)]);
         // A folder's own `__init__.py` or `index.ts` is the parent, not a sibling.
-        let is_parent =
-            |end: &&str| Language::split(&end[parent..]).is_some_and(|(stem, _)| matches!(stem, "__init__" | "index"));
+        let is_parent = |end: &&str| stands_for_its_folder(&end[parent..]);
         (!ends.iter().any(is_parent)).then_some(ends)
     }
 

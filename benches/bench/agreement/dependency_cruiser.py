@@ -1,0 +1,85 @@
+"""dependency-cruiser's own starting config, with layer rules added, on tldraw."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..context import Context
+from ..process import output_of
+from .comparison import Comparison, append, check, scratch
+
+SHAPE = "^src/lib/shapes/([^/]+)/"
+ADDED = {
+    "utils-below-shapes": ({"path": "^src/lib/utils/"}, {"path": "^src/lib/(ui|shapes)/"}),
+    "shapes-below-ui": (
+        {"path": "^src/lib/shapes/", "pathNot": r"\.test\.tsx?$"},
+        {"path": "^src/lib/ui/", "dependencyTypesNot": ["type-only"]},
+    ),
+    "shapes-apart": (
+        {"path": SHAPE},
+        {"path": "^src/lib/shapes/[^/]+/", "pathNot": "^src/lib/shapes/($1|shared)/"},
+    ),
+    "shapes-not-own-tool": ({"path": SHAPE}, {"path": "^src/lib/shapes/$1/toolStates/"}),
+    "tools-only-for-tools": ({"path": "^src/lib/(?!tools/)[^/]+/"}, {"path": "^src/lib/tools/"}),
+    "bindings-no-react": ({"path": "^src/lib/bindings"}, {"path": "node_modules/react/"}),
+    "no-node": ({"path": "^src/lib"}, {"dependencyTypes": ["core"]}),
+}
+PLANTS = {
+    "src/lib/bindings/planted.ts": "import 'react'\nimport 'punycode'\nimport 'vitest'\nimport './a.spec'",
+    "src/lib/bindings/a.spec.ts": "import './b.spec'",
+    "src/lib/bindings/b.spec.ts": "export {}",
+    "src/lib/shapes/planted/shape.ts": "import '../../tools/HandTool/HandTool'\nimport '../geo/GeoShapeUtil'",
+}
+# One finding stands for a whole tangle, where dependency-cruiser reports each import in it.
+BY_RULE_ONLY = {"no-circular"}
+
+
+def compare_projects(context: Context) -> Iterator[Comparison]:
+    if all(corpus.name != "tldraw" for corpus in context.corpora):
+        return
+    with scratch(context.work.corpus("tldraw")) as folder:
+        (folder / ".dependency-cruiser.json").unlink()
+        _install_empty_packages(folder)
+        output_of([_cruiser(context), "--init", "oneshot"], folder)
+        config = next(folder.glob(".dependency-cruiser.*js"))
+        rules = [{"name": name, "severity": "error", "from": a, "to": b} for name, (a, b) in ADDED.items()]
+        append(config, f"module.exports.forbidden.push(...{json.dumps(rules)})")
+        yield _compare(context, folder, "with layer rules").require_broken()
+        for path, text in PLANTS.items():
+            append(folder / path, text)
+        yield _compare(context, folder, "planted").require_broken()
+        append(config, "module.exports.forbidden.forEach((rule) => delete rule.from.pathNot)")
+        yield _compare(context, folder, "no `from.pathNot`").require_broken()
+
+
+def _cruiser(context: Context) -> Path:
+    return context.work.node_modules / ".bin" / "depcruise"
+
+
+def _install_empty_packages(folder: Path) -> None:
+    """dependency-cruiser knows a package only if it is installed."""
+    manifest = json.loads((folder / "package.json").read_text())
+    manifest.setdefault("devDependencies", {}).setdefault("vitest", "*")
+    (folder / "package.json").write_text(json.dumps(manifest))
+    for section in ("dependencies", "devDependencies", "peerDependencies"):
+        for name in manifest.get(section, ()):
+            append(folder / "node_modules" / name / "index.js", "")
+            (folder / "node_modules" / name / "package.json").write_text(json.dumps({"name": name}))
+
+
+def _compare(context: Context, folder: Path, case: str) -> Comparison:
+    """The verdicts are on each rule that was carried over, and on each file under it."""
+
+    def verdict(rule: str, path: str) -> str:
+        return rule if rule in BY_RULE_ONLY else f"{rule} in {path}"
+
+    findings = check(context, folder, "dependency-cruiser")
+    rules = set(re.findall(r'(?m)^name = "([^/"]+)', (folder / "layerlint.toml").read_text()))
+    report = json.loads(output_of([_cruiser(context), "src", "--output-type", "json"], folder))
+    violations = [(it["rule"]["name"], it["from"]) for it in report["summary"]["violations"]]
+    theirs = {verdict(rule, path) for rule, path in violations if rule in rules | set(ADDED)}
+    ours = {verdict(it.rule, it.path) for it in findings if it.path.startswith("src/")}
+    files = [it["source"] for it in report["modules"] if it["source"].startswith("src/")]
+    judged = {verdict(rule, path) for rule in rules for path in files}
+    return Comparison("tldraw", case, judged, theirs, ours)
