@@ -17,7 +17,8 @@ from bench.workspace import REPOSITORY, Workspace
 # A section prints its part of the report and returns whether its checks held.
 SECTIONS: dict[str, Callable[[Context], bool]] = {
     "speed": speed.run,
-    "edges": edges.run, "agreement": agreement.run,
+    "edges": edges.run,
+    "agreement": agreement.run,
     "interfaces": interfaces.run,
     "rules": rule_kinds.run,
     "scale": scale.run,

@@ -111,3 +111,25 @@ fn names_are_judged_through_a_whole_module_too() {
     )
     .expect_findings();
 }
+
+#[test]
+fn a_python_module_named_index_does_not_stand_for_its_folder() {
+    Repo::new(
+        r#"
+        --- layerlint.toml
+        [[private]]
+        paths = "search"
+        [[independent]]
+        paths = "search/*"
+        --- app.py
+        import search
+        import search.index  # expect: private
+        --- search/__init__.py
+        import search.query
+        --- search/index.py
+        import search.query  # expect: independent
+        --- search/query.py
+        "#,
+    )
+    .expect_findings();
+}

@@ -142,3 +142,22 @@ fn an_ignore_comment_needs_a_reason_and_a_real_rule() {
         assert_eq!(repo.findings("low.py"), ["low.py:1 upward"]);
     }
 }
+
+#[test]
+fn an_optional_exception_may_allow_nothing() {
+    Repo::new(
+        r#"
+        --- layerlint.toml
+        [[forbid]]
+        from = "low"
+        to = "top"
+        except = [
+          { from = "low", reason = "for later", optional = true },
+          { to = "top", reason = "for later" },  # expect: unused-exception
+        ]
+        --- low.py
+        --- top.py
+        "#,
+    )
+    .expect_findings();
+}

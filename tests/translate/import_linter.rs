@@ -174,6 +174,15 @@ fn what_does_not_carry_over_is_a_finding_in_that_config() {
 }
 
 #[test]
+fn a_package_in_place_of_a_layer_costs_only_its_own_contract() {
+    let fixture = LAYERED.replace("root_package = shop", "root_package = shop\n    include_external_packages = True");
+    let repo = Repo::new(&fixture);
+    let extra = "[importlinter:outer]\nname = Outer\ntype = layers\nlayers =\n  flask\n  shop.db\n";
+    repo.write(".importlinter", repo.read(".importlinter") + extra);
+    repo.run("check --format concise").exits(1).prints("`outer` is not checked: `flask`").prints("src/shop/cart.py:1");
+}
+
+#[test]
 fn a_broken_config_is_refused_at_its_line() {
     for (old, new, told) in [
         ("root_package = shop", "root_package = shoq", ".importlinter:2:"),

@@ -53,7 +53,7 @@ fn modules_layers_and_domains_carry_over() {
         --- src/p/log.py
         import p.web
         --- src/p/old.py
-        import p.db.admin
+        import p.db.admin, p.db.tests.test_db
         import p.db  # expect: p.old
         "#,
     );
@@ -76,11 +76,12 @@ fn interfaces_limit_files_and_names_for_those_who_see_them() {
         --- core/__init__.py
         --- core/api.py
         --- core/models.py
+        --- web/__init__.py
         --- core/secret.py
         from core.api import token
         --- admin.py
         from core.secret import key
-        --- web.py
+        --- web/views.py
         from core import get_user
         from core.api import Client
         from core.models import User

@@ -26,10 +26,10 @@ ADDED = {
     "no-node": ({"path": "^src/lib"}, {"dependencyTypes": ["core"]}),
 }
 PLANTS = {
-    "src/lib/bindings/planted.ts": "import 'react'\nimport 'punycode'\nimport 'vitest'\nimport './a.spec'",
-    "src/lib/bindings/a.spec.ts": "import './b.spec'",
-    "src/lib/bindings/b.spec.ts": "export {}",
-    "src/lib/shapes/planted/shape.ts": "import '../../tools/HandTool/HandTool'\nimport '../geo/GeoShapeUtil'",
+    "src/lib/bindings/planted.ts": ["react", "punycode", "vitest", "./a.spec"],
+    "src/lib/bindings/a.spec.ts": ["./b.spec"],
+    "src/lib/bindings/b.spec.ts": ["vitest"],
+    "src/lib/shapes/planted/shape.ts": ["../../tools/HandTool/HandTool", "../geo/GeoShapeUtil"],
 }
 # One finding stands for a whole tangle, where dependency-cruiser reports each import in it.
 BY_RULE_ONLY = {"no-circular"}
@@ -43,11 +43,14 @@ def compare_projects(context: Context) -> Iterator[Comparison]:
         _install_empty_packages(folder)
         output_of([_cruiser(context), "--init", "oneshot"], folder)
         config = next(folder.glob(".dependency-cruiser.*js"))
-        rules = [{"name": name, "severity": "error", "from": a, "to": b} for name, (a, b) in ADDED.items()]
+        rules = [
+            {"name": name, "severity": "error", "from": a, "to": b}
+            for name, (a, b) in ADDED.items()
+        ]
         append(config, f"module.exports.forbidden.push(...{json.dumps(rules)})")
         yield _compare(context, folder, "with layer rules").require_broken()
-        for path, text in PLANTS.items():
-            append(folder / path, text)
+        for path, imports in PLANTS.items():
+            append(folder / path, "\n".join(f"import '{each}'" for each in imports))
         yield _compare(context, folder, "planted").require_broken()
         append(config, "module.exports.forbidden.forEach((rule) => delete rule.from.pathNot)")
         yield _compare(context, folder, "no `from.pathNot`").require_broken()
@@ -65,7 +68,8 @@ def _install_empty_packages(folder: Path) -> None:
     for section in ("dependencies", "devDependencies", "peerDependencies"):
         for name in manifest.get(section, ()):
             append(folder / "node_modules" / name / "index.js", "")
-            (folder / "node_modules" / name / "package.json").write_text(json.dumps({"name": name}))
+            stub = {"name": name, "exports": {".": "./index.js", "./*": "./index.js"}}
+            (folder / "node_modules" / name / "package.json").write_text(json.dumps(stub))
 
 
 def _compare(context: Context, folder: Path, case: str) -> Comparison:

@@ -31,11 +31,15 @@ def write_project(folder: Path, seed: int) -> None:
 
 def write_graph(folder: Path, dice: random.Random) -> list[Edge]:
     def file(module: str) -> Path:
-        return folder / (module.replace(".", "/") + ("/__init__.py" if module in PACKAGES else ".py"))
+        return folder / (
+            module.replace(".", "/") + ("/__init__.py" if module in PACKAGES else ".py")
+        )
 
     for module in MODULES:
         append(file(module), "value = 1")
-    edges = [(dice.choice(MODULES), dice.choice(MODULES + EXTERNALS)) for _ in range(dice.randint(6, 40))]
+    edges = [
+        (dice.choice(MODULES), dice.choice(MODULES + EXTERNALS)) for _ in range(dice.randint(6, 40))
+    ]
     edges = [(importer, imported) for importer, imported in edges if importer != imported]
     for importer, imported in edges:
         forms = ["import {}", "from {} import value", "def run():\n    import {}"]
@@ -63,7 +67,10 @@ def _contract(dice: random.Random, edges: list[Edge]) -> Contract:
             "exhaustive": flag(),
             "exhaustive_ignores": some(["x", "_y", "other"]),
         },
-        {"type": "independence", "modules": dice.choice([[a, b], [a, b, c], [f"{a}.*"], ["p.**.m"]])},
+        {
+            "type": "independence",
+            "modules": dice.choice([[a, b], [a, b, c], [f"{a}.*"], ["p.**.m"]]),
+        },
         {
             "type": "forbidden",
             "source_modules": some(anything),
@@ -84,6 +91,8 @@ def _contract(dice: random.Random, edges: list[Edge]) -> Contract:
         {"type": "private_modules", "packages_with_private_modules": some(TOPS)},
     ]
     ignored = [f"{importer} -> {imported}" for importer, imported in edges if dice.random() < 0.2]
-    ignored += [f"{dice.choice(anything)} -> {dice.choice(anything)}" for _ in range(dice.randint(0, 2))]
+    ignored += [
+        f"{dice.choice(anything)} -> {dice.choice(anything)}" for _ in range(dice.randint(0, 2))
+    ]
     contract = dice.choices(options, weights=[2, 2, 2, 6, 3, 1, 1, 1, 1, 1])[0]
     return {**contract, "ignored_imports": ignored, "unmatched_ignored_imports_alerting": "none"}

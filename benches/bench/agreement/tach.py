@@ -19,7 +19,7 @@ PLANTS = {
     "cli.py": "from tach.modularity import build_anything",
     "mod.py": "from tach.start import start  # tach-ignore(planted)",
 }
-EXAMPLES = ["valid", "distributed_config", "monorepo", "many_features"]
+EXAMPLES = ["valid", "distributed_config", "multi_package", "many_features"]
 
 
 def compare_projects(context: Context) -> Iterator[Comparison]:
@@ -31,7 +31,9 @@ def compare_projects(context: Context) -> Iterator[Comparison]:
         yield _compare(context, folder, "tach", f"{len(PLANTS)} planted").require_broken()
     with scratch(project) as folder:
         config = folder / "tach.toml"
-        config.write_text(re.sub(r"(?s)depends_on = \[.*?\]", "depends_on = []", config.read_text()))
+        config.write_text(
+            re.sub(r"(?s)depends_on = \[.*?\]", "depends_on = []", config.read_text())
+        )
         yield _compare(context, folder, "tach", "no dependency lists").require_broken()
     for name in EXAMPLES:
         with scratch(project / "python" / "tests" / "example" / name) as folder:
@@ -49,7 +51,10 @@ def _compare(context: Context, folder: Path, project: str, case: str) -> Compari
     theirs = {
         entry["file_path"]
         for entry in located
-        if any(kind.endswith(("Dependency", "LayerViolation")) for kind in entry["details"].get("Code", ()))
+        if any(
+            kind.endswith(("Dependency", "LayerViolation"))
+            for kind in entry["details"].get("Code", ())
+        )
     }
     ours = {finding.path for finding in check(context, folder, "tach")}
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*.py")}

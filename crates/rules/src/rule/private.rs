@@ -27,6 +27,7 @@ rule_table! {
 struct Private {
     paths: Patterns,
     entry: Patterns,
+    has_default_entry: bool,
     /// The entries that were written, under each of the paths.
     whole_entries: Patterns,
     names: Option<Vec<String>>,
@@ -46,6 +47,7 @@ impl Table {
             return Err(anchored.origin.error("an entry is relative to its unit, so it cannot start with `/`"));
         }
         let whole_entries = written.iter().filter_map(|entry| whole_entry(&paths, entry)).collect::<Result<_, _>>()?;
+        let has_default_entry = written.is_none();
         let entry = match written {
             Some(entry) => entry,
             None if !importers.is_empty() && self.names.is_none() => Patterns::default(),
@@ -56,7 +58,7 @@ impl Table {
             file,
             origin,
             Kind::Private,
-            Private { paths, entry, whole_entries: Patterns(whole_entries), names, importers },
+            Private { paths, entry, has_default_entry, whole_entries: Patterns(whole_entries), names, importers },
         )
     }
 }
@@ -120,9 +122,10 @@ impl Bound<'_> {
         self.paths.unit(target).filter(|unit| path::below(unit, importer).is_none() && !self.importers.covers(importer))
     }
 
-    /// A unit that is one file is its own entry, if names are listed.
+    /// A unit that is one file is its own entry, if names are listed. `index.py` is no default entry.
     fn is_entry(&self, unit: &str, target: &str) -> bool {
         path::below(unit, target)
+            .filter(|inner| !self.rule.has_default_entry || *inner != "index.py")
             .is_some_and(|inner| if inner.is_empty() { self.names.is_some() } else { self.entry.covers(inner) })
     }
 

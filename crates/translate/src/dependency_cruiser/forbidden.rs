@@ -10,7 +10,7 @@ use super::select::{Filter, NOTHING, Selected, Test};
 use crate::Loss;
 use crate::rule::Rule;
 
-/// The highest `$n` that dependency-cruiser's configs use in practice.
+/// `$10` starts like `$1`, so it is noticed too.
 const MOST_GROUPS: usize = 9;
 const UNIT: &str = "([^/]+)";
 
@@ -29,7 +29,7 @@ impl Cruiser<'_> {
         }
         if conditions.is_unresolved {
             self.out.unresolved_import = Some(if base.is_warning { "warning" } else { "error" });
-            let cause = "it is the built-in `unresolved-import`, which covers the files of every rule and spares packages that are not installed";
+            let cause = "it is the built-in `unresolved-import`, which takes no paths and spares packages that are not installed";
             self.gap(Loss::Differs, &base, cause);
             return Ok(());
         }

@@ -18,6 +18,8 @@ pub struct Contract<'a> {
     pub base: Rule,
     has_externals: bool,
     lacks_module: bool,
+    /// Whether it has a third-party package where our rule takes only files.
+    misplaces_package: bool,
 }
 
 impl<'a> Contract<'a> {
@@ -39,7 +41,8 @@ impl<'a> Contract<'a> {
             .pop()
             .ok_or_else(|| out.source.fault(&section.place, "this contract has no `type`"))?;
 
-        let mut contract = Self { section, modules, purpose, out, base, has_externals, lacks_module: false };
+        let mut contract =
+            Self { section, modules, purpose, out, base, has_externals, lacks_module: false, misplaces_package: false };
         let translate = match kind.text.as_str() {
             "layers" => Self::layers,
             "forbidden" => Self::forbidden,
@@ -57,7 +60,13 @@ impl<'a> Contract<'a> {
             }
         };
         contract.take_exceptions()?;
-        translate(&mut contract)?;
+        match translate(&mut contract) {
+            Err(fault) if contract.misplaces_package => {
+                contract.gap(Loss::Unchecked, &kind, &format!("is not checked: {}", fault.message));
+                return Ok(());
+            }
+            outcome => outcome?,
+        }
         for setting in std::mem::take(&mut contract.section.settings) {
             contract.gap(Loss::Unchecked, &setting.key, &format!("has the unknown option `{}`", setting.key.text));
         }
@@ -96,11 +105,13 @@ impl<'a> Contract<'a> {
         for item in items {
             self.check_spelling(&item.text, item)?;
             let is_first_party = !self.modules.paths(&item.text).is_empty();
-            if !is_first_party && !(may_be_external && self.has_externals && !item.text.contains('*')) {
+            let is_wildcard = item.text.contains('*');
+            if !(is_first_party || (may_be_external && (self.has_externals || is_wildcard))) {
+                self.misplaces_package = self.has_externals;
                 let hint = if may_be_external { ", and `include_external_packages` does not bring it in" } else { "" };
                 return Err(self.out.source.fault(&item.place, format!("`{}` is in no root package{hint}", item.text)));
             }
-            match (is_first_party && self.modules.matching(&item.text).is_empty(), item.text.contains('*')) {
+            match ((is_first_party || is_wildcard) && self.modules.matching(&item.text).is_empty(), is_wildcard) {
                 (true, true) => {
                     self.base.optional = true;
                     self.gap(Loss::Differs, item, &format!("names no module with `{}`", item.text));
@@ -209,6 +220,10 @@ impl<'a> Contract<'a> {
                 .with_any("packages", packages.to_vec())
                 .with("indirect", indirect)
         };
+        if modules.patterns(&texts(&targets), as_packages).is_empty() && packages.is_empty() {
+            self.gap(Loss::Differs, &targets[0], "forbids nothing, and is left out");
+            return Ok(());
+        }
         let holds = |outer: &str, inner: &str| outer == inner || (as_packages && inside(outer, inner).is_some());
         let today = |items: &[Item]| items.iter().flat_map(|item| modules.matching(&item.text)).collect::<Vec<_>>();
         let (from, to) = (today(&sources), today(&targets));

@@ -20,7 +20,7 @@ impl Tach<'_> {
         }
         let mut order = Vec::new();
         for layer in &self.project.layers {
-            let paths = layout.patterns(&layout.names_where(|_, module| module.layer.as_deref() == Some(layer.name())));
+            let paths = layout.targets(&layout.names_where(|_, module| module.layer.as_deref() == Some(layer.name())));
             if paths.is_empty() {
                 self.gap(
                     Loss::Differs,
@@ -100,7 +100,7 @@ impl Tach<'_> {
         let forbid = |base: Rule, to: Vec<String>| {
             base.of_kind("forbid").with("from", from.clone()).with("to", to).with("indirect", false)
         };
-        let to = layout.patterns(&denied);
+        let to = layout.targets(&denied);
         // `allow` also covers modules that are added later, but lets a folder import all that it holds.
         let is_one_unit = from.iter().filter(|pattern| !pattern.starts_with('!')).count() == 1;
         if !to.is_empty()
@@ -109,11 +109,11 @@ impl Tach<'_> {
             && !denied.iter().any(|other| holds(name, other))
         {
             let rule = base.of_kind("allow").with("from", from.clone()).with("to", layout.patterns(&allowed));
-            self.add(rule.with("among", layout.patterns(&layout.names_where(|_, _| true))), &[name]);
+            self.add(rule.with("among", layout.targets(&layout.names_where(|_, _| true))), &[name]);
         } else if !to.is_empty() {
             self.add(forbid(base.clone(), to), &[name]);
         }
-        let to = layout.patterns(&deprecated);
+        let to = layout.targets(&deprecated);
         if !to.is_empty() {
             let why = Some("This dependency is deprecated.".to_owned());
             self.add(forbid(Rule { is_warning: true, why, ..base.part("deprecated") }, to), &[name]);

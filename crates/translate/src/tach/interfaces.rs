@@ -68,8 +68,8 @@ impl Tach<'_> {
         // The module itself may always be imported.
         let (open, closed): (Vec<_>, Vec<_>) =
             offers.iter().partition(|(file, names)| !names.is_empty() || file.name == name);
-        let paths = layout.patterns(&[name]);
-        let is_one_unit = paths.len() == 1 && !users.iter().any(|user| holds(name, user));
+        let paths = layout.targets(&[name]);
+        let is_one_unit = layout.patterns(&[name]).len() == 1 && !users.iter().any(|user| holds(name, user));
         if is_one_unit
             && let [(file, names)] = &open[..]
             && file.name == name

@@ -23,6 +23,8 @@ pub struct File {
 pub struct Layout {
     pub roots: Vec<String>,
     pub files: Vec<File>,
+    /// The Python files that tach leaves out. It does not judge imports of them.
+    excluded: Vec<String>,
     /// Without the root module, if that is ignored.
     pub modules: BTreeMap<String, Module>,
 }
@@ -37,12 +39,13 @@ impl Layout {
         }
         let exclude = exclude.build().map_err(refuse)?;
         let is_hidden = |file: &str| file.starts_with('.') || file.contains("/.");
-        let read: Vec<_> = all
+        let (excluded, read): (Vec<_>, Vec<_>) = all
             .iter()
-            .filter(|file| !is_hidden(file) && !exclude.matched_path_or_any_parents(file, false).is_ignore())
-            .collect();
+            .filter(|file| !is_hidden(file))
+            .partition(|file| exclude.matched_path_or_any_parents(file, false).is_ignore());
+        let excluded = excluded.into_iter().filter(|file| file.ends_with(".py")).cloned().collect();
 
-        let mut layout = Self { roots: Vec::new(), files: Vec::new(), modules: BTreeMap::new() };
+        let mut layout = Self { roots: Vec::new(), files: Vec::new(), excluded, modules: BTreeMap::new() };
         let folders: BTreeSet<_> = read.iter().flat_map(|file| path::folders_above(file)).chain([""]).collect();
         for root in project.source_roots.clone().unwrap_or_else(|| vec![".".to_owned()]) {
             let matcher = glob(&path::normalize(&root), &out.source)?;
@@ -139,6 +142,16 @@ impl Layout {
         let holes =
             outermost(unwanted.iter().map(|file| file.path.as_str()), others.iter().map(|file| file.path.as_str()));
         homes.iter().map(|home| literal(home)).chain(holes.iter().map(subtracted)).collect()
+    }
+
+    /// The same, for the side that is imported.
+    pub fn targets(&self, modules: &[&str]) -> Vec<String> {
+        let mut patterns = self.patterns(modules);
+        let is_covered = |file: &&str| patterns.iter().any(|home| home == "." || path::below(home, file).is_some());
+        let excluded = self.excluded.iter().map(String::as_str).filter(is_covered);
+        let holes = outermost(excluded, self.files.iter().map(|file| file.path.as_str()));
+        patterns.extend(holes.iter().map(subtracted));
+        patterns
     }
 
     pub fn exclude(&self, all: &[String]) -> Vec<String> {
