@@ -57,6 +57,27 @@ fn paths_groups_lookaheads_and_packages_carry_over() {
 }
 
 #[test]
+fn groups_become_one_rule_for_all_units_or_else_one_for_each() {
+    let result = translated(
+        "dependency-cruiser",
+        r#"
+        --- .dependency-cruiser.json
+        { "forbidden": [
+          { "name": "apart", "from": { "path": "(^app/)([^/]+)/" }, "to": { "path": "$1", "pathNot": "$1$2/" } },
+          { "name": "inward", "from": { "path": "^app/([^/]+)/core/" }, "to": { "path": "^app/$1/ui/" } }
+        ] }
+        --- app/cart/core/total.ts
+        import '../ui/page'  // expect: inward/cart
+        import '../../shop/ui/page'  // expect: apart
+        --- app/cart/ui/page.ts
+        import '../core/total'
+        --- app/shop/ui/page.ts
+        "#,
+    );
+    assert_listed(&result, &["`inward`: it is written out"]);
+}
+
+#[test]
 fn an_expression_that_no_pattern_says_becomes_a_list_and_says_so() {
     let result = translated(
         "dependency-cruiser",

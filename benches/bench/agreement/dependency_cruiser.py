@@ -41,6 +41,9 @@ def compare_projects(context: Context) -> Iterator[Comparison]:
     with scratch(context.work.corpus("tldraw")) as folder:
         (folder / ".dependency-cruiser.json").unlink()
         _install_empty_packages(folder)
+        # A documented difference: such a comment is a dependency there, and no import for us.
+        index = folder / "src" / "index.ts"
+        index.write_text(index.read_text().replace('/// <reference types="react" />', ""))
         output_of([_cruiser(context), "--init", "oneshot"], folder)
         config = next(folder.glob(".dependency-cruiser.*js"))
         rules = [

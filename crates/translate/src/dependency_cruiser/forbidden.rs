@@ -177,19 +177,22 @@ impl Cruiser<'_> {
     /// The usual "no unit imports another", as one rule that also covers the units to come.
     fn among_units(&mut self, base: &Rule, conditions: &Conditions, groups: &Groups) -> Option<()> {
         let [path] = &conditions.from.path[..] else { return None };
-        let (parent, _) =
-            path.split_once(UNIT).filter(|(parent, _)| !parent.contains('(') && !conditions.is_reachable)?;
-        let parent = parent.strip_prefix('^')?.replace("\\/", "/");
+        let (head, _) = path.split_once(UNIT).filter(|_| !conditions.is_reachable)?;
+        let (number, plain) = (head.matches('(').count() + 1, head.replace(['(', ')', '\\'], ""));
+        let parent = plain.trim_start_matches('^');
         let from = vec![format!("{parent}*"), format!("!{parent}*.*")];
         let importers: BTreeSet<_> = groups.values().flatten().map(String::as_str).collect();
         let is_plain =
             conditions.kinds.local && conditions.sections.is_empty() && self.importers.covered(&from) == importers;
 
-        let strangers = conditions.to.filled(&[String::new(), NOTHING.to_owned()]);
-        let test = strangers.compile().ok().filter(|_| is_plain && !groups.is_empty())?;
+        let mut values = groups.keys().next()?.clone();
+        NOTHING.clone_into(values.get_mut(number)?);
+        let strangers = conditions.to.filled(&values);
+        let test = strangers.compile().ok().filter(|_| is_plain)?;
         let among = self.targets.matching(|file| test.matches(file) && self.is_seen.matches(file));
         for values in groups.keys() {
-            let (own, test) = (format!("{parent}{}/", values.get(1)?), conditions.to.filled(values).compile().ok()?);
+            let (own, test) =
+                (format!("{parent}{}/", values.get(number)?), conditions.to.filled(values).compile().ok()?);
             let denied = self.targets.matching(|file| test.matches(file) && self.is_seen.matches(file));
             denied.iter().eq(among.iter().filter(|file| !file.starts_with(&own))).then_some(())?;
         }

@@ -68,6 +68,10 @@ pub fn translate(tree: &SourceTree, source: Source, covers: Covers) -> Result<Tr
     };
     cruiser.leave_out(&sources, &followed, &is_followed, is_script);
     cruiser.list_options(&options);
+    let has_reference = |file: &&String| tree.read_text(file).is_ok_and(|text| text.contains("/// <reference"));
+    if let Some(file) = cruiser.importers.files.iter().find(has_reference) {
+        cruiser.out.gap(Loss::Differs, &(0..0), format!("a `/// <reference>`, as in {file}, is not an import"));
+    }
     let rules = |section: &str| config[section].as_array().cloned().unwrap_or_default();
     for (section, rule) in
         ["forbidden", "required"].iter().flat_map(|section| rules(section).into_iter().map(move |rule| (section, rule)))
@@ -115,7 +119,8 @@ impl Cruiser<'_> {
     }
 
     fn gap(&mut self, loss: Loss, rule: &Rule, cause: &str) {
-        self.out.gap(loss, &rule.place, format!("`{}`: {cause}", rule.name));
+        let name = rule.name.split('/').next().unwrap_or_default();
+        self.out.gap(loss, &rule.place, format!("`{name}`: {cause}"));
     }
 
     /// Gives the rule a key, and says so if its patterns are only a list.

@@ -54,8 +54,8 @@ impl Tach<'_> {
     fn add(&mut self, mut rule: Rule, importers: &[&str]) {
         let own = self.ignored.iter().filter(|(module, _)| importers.contains(module));
         rule.except = own.map(|(_, exception)| exception.clone()).collect();
-        // A module whose every file belongs to one inside it has nothing to judge.
-        if importers.iter().any(|module| self.layout.files_of(module).next().is_some()) {
+        // A module of stubs, or one whose every file belongs to another inside it, has nothing to judge.
+        if importers.iter().any(|module| self.layout.files_of(module).any(|file| file.path.ends_with(".py"))) {
             self.out.add(rule);
         }
     }
