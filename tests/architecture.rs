@@ -4,7 +4,7 @@ use crate::support::project_root;
 
 /// Each may use only those before it, as docs/architecture.md says.
 const CRATES: [&str; 10] =
-    ["syntax", "graph", "rules", "report", "init", "translate", "agents", "install", "lsp", "layerlint"];
+    ["syntax", "graph", "translate", "rules", "report", "init", "agents", "install", "lsp", "layerlint"];
 
 #[test]
 fn each_crate_uses_only_those_before_it() {
