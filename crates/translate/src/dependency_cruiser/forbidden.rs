@@ -110,9 +110,9 @@ impl Cruiser<'_> {
         let importers: BTreeSet<_> = from.1.iter().map(String::as_str).collect();
         let denied =
             self.targets.matching(|file| conditions.kinds.local && test.matches(file) && self.is_seen.matches(file));
-        // Our `forbid` allows imports inside the overlap of its sides, but `allow` can judge each file alone.
-        let overlaps = importers.intersection(&denied).count() > 1 || (importers == denied && !denied.is_empty());
         let targets = if conditions.kinds.local { self.select_targets(to, &denied) } else { Selected::default() };
+        // Our `forbid` allows imports inside the overlap of its sides, but `allow` can judge each file alone.
+        let overlaps = !targets.patterns.is_empty() && (from.0.is_empty() || !importers.is_disjoint(&denied));
         let select_from = |by_file| self.importers.select(&[from.0], &importers, by_file);
         let (whole, by_file) = (select_from(false), overlaps.then(|| select_from(true)));
         if whole.patterns.is_empty() {

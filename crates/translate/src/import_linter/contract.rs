@@ -194,7 +194,8 @@ impl<'a> Contract<'a> {
                 place: item.place.clone(),
             };
             // With a side left empty, an exception would allow any import.
-            if !exception.from.is_empty() && !(exception.to.is_empty() && exception.packages.is_empty()) {
+            let has_target = !exception.to.is_empty() || !exception.packages.is_empty();
+            if has_target && !exception.from.is_empty() {
                 self.base.except.push(exception);
             } else if !optional {
                 self.gap(Loss::Differs, &item, &format!("ignores `{}`, which can match no import", item.text));
