@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import edges, interfaces, rule_kinds, scale, speed
+from bench import edges, editor, interfaces, rule_kinds, scale, speed
 from bench.context import Context
 from bench.corpora import CORPORA
 from bench.fetch import fetch
@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Context], bool]] = {
     "interfaces": interfaces.run,
     "rules": rule_kinds.run,
     "scale": scale.run,
+    "editor": editor.run,
 }
 
 

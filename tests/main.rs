@@ -13,6 +13,7 @@ mod graph;
 mod hooks;
 #[cfg(unix)]
 mod install;
+mod lsp;
 mod properties;
 mod resolution;
 mod rules;
@@ -20,3 +21,4 @@ mod scope;
 mod since;
 mod staged;
 mod support;
+mod watch;

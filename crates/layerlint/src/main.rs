@@ -52,6 +52,8 @@ enum Command {
     Uninstall(commands::install::Arguments),
     /// Says which hooks are installed, and tries each of them
     Doctor,
+    /// Runs the language server on standard input and output
+    Lsp(commands::lsp::Arguments),
     /// Prints a shell's completion script
     Completions(commands::completions::Arguments),
 }
@@ -110,6 +112,7 @@ fn run(command: Command) -> ExitCode {
             in_project(arguments.project(), |project| commands::install::uninstall(&arguments, project))
         }
         Command::Doctor => in_project(Project::find(&[], None, None), commands::doctor::run),
+        Command::Lsp(_) => commands::lsp::run(),
         Command::Completions(arguments) => commands::completions::run(&arguments),
     };
     ExitCode::from(verdict as u8)

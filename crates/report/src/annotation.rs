@@ -1,4 +1,4 @@
-//! What the formats for CI services share.
+//! What the formats for CI services and editors share.
 
 use std::collections::HashMap;
 

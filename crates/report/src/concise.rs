@@ -2,10 +2,18 @@
 
 use std::fmt::Write;
 
-use layerlint_rules::{Finding, Hidden};
+use layerlint_rules::{Error, Finding, Hidden, Position};
 
 use crate::fold::fold;
 use crate::text::{chain, plain};
+
+/// A failure to check, as if it were a finding. One that has no place is put in `config`.
+pub fn render_error(error: &Error, config: &str, locate: &dyn Fn(&str) -> String) -> String {
+    let (path, Position { line, column }) =
+        error.origin.as_ref().map_or((config, Position::START), |origin| (origin.path(), origin.span().start));
+    let unplaced = Error { origin: None, ..error.clone() };
+    format!("{}\n", plain(&format!("{}:{line}:{column}: error: config: {unplaced}", locate(path))))
+}
 
 /// One line for each finding that the change hid.
 pub fn render_hidden(hidden: &[Hidden], locate: &dyn Fn(&str) -> String) -> String {

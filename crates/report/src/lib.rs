@@ -1,7 +1,7 @@
 //! Turns findings into text. Judges nothing, and neither reads nor writes files.
 
 pub mod agent;
-mod annotation;
+pub mod annotation;
 pub mod answers;
 pub mod concise;
 mod fold;

@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Print what --fix would change, and change nothing
     #[arg(long, conflicts_with_all = ["staged", "stdin_filename", "format"])]
     diff: bool,
+    /// Check again whenever a file changes
+    #[arg(long, conflicts_with_all = ["staged", "stdin_filename", "fix", "diff"])]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -67,9 +70,20 @@ impl Arguments {
         }
         Project::find(&self.paths, self.stdin_filename.as_deref(), self.config.as_deref())
     }
+
+    pub fn may_cache(&self) -> bool {
+        !self.no_cache
+    }
+
+    pub fn is_concise(&self) -> bool {
+        matches!(self.format, Format::Concise)
+    }
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
+    if arguments.watch {
+        return super::watch::run(arguments, project);
+    }
     if arguments.diff {
         let (rewrites, errors) = plan_fixes(arguments, project)?;
         terminal::print(&rewrites.iter().map(fix::Rewrite::diff).collect::<String>())?;
@@ -82,7 +96,11 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     if arguments.fix {
         apply_fixes(arguments, project)?;
     }
-    let view = project.view(overlay(arguments, project)?, !arguments.no_cache);
+    report(arguments, project, project.view(overlay(arguments, project)?, arguments.may_cache()))
+}
+
+/// Checks once, and prints the result.
+pub fn report(arguments: &Arguments, project: &Project, view: &View) -> Result<Verdict, Error> {
     let scope = project.scope(view.tree());
     let outcome = progress::during(|| {
         let mut outcome = judge(arguments, view, &scope)?;
@@ -186,8 +204,15 @@ fn judge(arguments: &Arguments, view: &View, scope: &Scope) -> Result<Outcome, E
         let _ = Selection::new(view.tree(), view.configs(), scope);
         then.join().expect("reading a revision does not panic")
     })?;
-    let then = Box::leak(Box::new(Revision::with_rules(then, view.workspace)));
-    check_since(view, scope, Box::leak(Box::new(Revision::new(then, !arguments.no_cache))))
+    let then = Revision::with_rules(then, view.workspace);
+    let past = Revision::new(&then, arguments.may_cache());
+    let outcome = check_since(view, scope, &past);
+    // A process that is about to end does so sooner without freeing them.
+    if !arguments.watch {
+        std::mem::forget(past);
+        std::mem::forget(then);
+    }
+    outcome
 }
 
 fn print(outcome: &Outcome, format: Format, project: &Project, tree: &SourceTree) -> Result<(), Error> {

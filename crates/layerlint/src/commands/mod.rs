@@ -7,8 +7,10 @@ pub mod doctor;
 pub mod graph;
 pub mod hook;
 pub mod install;
+pub mod lsp;
 pub mod schema;
 pub mod verify;
+pub mod watch;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum TextOrJson {

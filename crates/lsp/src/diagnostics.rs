@@ -1,0 +1,108 @@
+//! Turns findings, and failures to check, into diagnostics.
+
+use std::collections::BTreeMap;
+
+use layerlint_report::{annotation, plain};
+use layerlint_rules::{Error, Finding, Kind, Severity, Span, advise, count};
+use layerlint_syntax::Language;
+use serde_json::{Value, json};
+
+use crate::project::Project;
+use crate::protocol::Range;
+
+/// The diagnostics of each file, by its address.
+pub type ByFile = BTreeMap<String, Vec<Value>>;
+
+/// Where a finding shows in one file.
+pub struct Mark {
+    pub finding: Finding,
+    pub span: Span,
+    /// How many more chains of its rule pass through the same import.
+    others: usize,
+}
+
+/// The diagnostics of these open files, and those of the configs and manifests that they depend on.
+pub fn of(project: &Project, paths: &[&str], with_advice: bool) -> ByFile {
+    let findings = match project.check(paths) {
+        Ok(findings) => findings,
+        Err(error) => return of_error(project, paths, &error),
+    };
+    // Whatever the scope, these can let a file pass.
+    let is_about_setup = |finding: &&Finding| matches!(finding.kind, Kind::UnmatchedPattern | Kind::UnreadableFile);
+    let setup = findings.iter().filter(is_about_setup).map(|finding| finding.path.as_str());
+    let mut files: BTreeMap<_, _> =
+        paths.iter().copied().chain(setup).map(|path| (path, marks(project, &findings, path))).collect();
+    if with_advice {
+        advise(&project.view, files.values_mut().flatten().map(|mark| &mut mark.finding));
+    }
+    let show = |(path, marks): (&str, Vec<Mark>)| {
+        (project.uri(path), marks.iter().map(|mark| of_mark(project, path, mark)).collect())
+    };
+    files.into_iter().map(show).collect()
+}
+
+/// The findings in a file, and one for each rule and import of it that chains from elsewhere run through.
+pub fn marks(project: &Project, findings: &[Finding], path: &str) -> Vec<Mark> {
+    let (mut marks, mut passing) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for finding in findings {
+        if finding.path == path {
+            marks.push(Mark { finding: finding.clone(), span: finding.span, others: 0 });
+        } else if let Some(hop) = finding.chain.iter().find(|hop| hop.path == path) {
+            passing.entry((hop, &finding.rule)).or_default().push(finding);
+        }
+    }
+    marks.extend(passing.into_iter().filter_map(|((hop, _), chains)| {
+        let shortest = *chains.iter().min_by_key(|finding| finding.chain.len())?;
+        Some(Mark { finding: shortest.clone(), span: project.span_of(hop), others: chains.len() - 1 })
+    }));
+    marks
+}
+
+pub fn of_mark(project: &Project, path: &str, Mark { finding, span, others }: &Mark) -> Value {
+    let mut lines = annotation::lines(finding, None);
+    if finding.path != path {
+        let more = if *others > 0 { format!(" and {}", count(*others, "more import")) } else { String::new() };
+        lines[0] += &format!(" (from {}:{}{more}, through this import)", plain(&finding.path), finding.span.start.line);
+    }
+    let next = finding.chain.iter().skip(1).map(|hop| &hop.path).chain(&finding.target);
+    let hops = finding.chain.iter().zip(next).filter(|_| finding.is_indirect());
+    let hops = hops.map(|(hop, next)| related(project, &hop.path, project.span_of(hop), &format!("imports {next}")));
+    let range = project.lines(path).underline(*span);
+    diagnostic(range, finding.severity, &finding.rule, &lines.join("\n"), hops.collect())
+}
+
+/// An editor may show only open files, so each of those says that it is not being checked.
+fn of_error(project: &Project, paths: &[&str], error: &Error) -> ByFile {
+    let mut files: ByFile = paths.iter().map(|path| (project.uri(path), Vec::new())).collect();
+    let cause = error.origin.iter().map(|origin| related(project, origin.path(), origin.span(), &error.message));
+    for path in paths.iter().filter(|path| error.origin.is_none() || Language::of(path).is_some()) {
+        let range = project.lines(path).underline(Span::FILE);
+        files.insert(project.uri(path), vec![unchecked(range, &error.to_string(), cause.clone().collect())]);
+    }
+    if let Some(origin) = &error.origin {
+        let help = error.help.iter().map(|help| format!("\nhelp: {}", plain(help)));
+        let message: String = std::iter::once(plain(&error.message).into_owned()).chain(help).collect();
+        let range = project.lines(origin.path()).underline(origin.span());
+        files.insert(project.uri(origin.path()), vec![diagnostic(range, Severity::Error, "config", &message, vec![])]);
+    }
+    files
+}
+
+pub fn unchecked(range: Range, cause: &str, related: Vec<Value>) -> Value {
+    diagnostic(range, Severity::Warning, "not-checked", &format!("this file is not checked: {}", plain(cause)), related)
+}
+
+fn diagnostic(range: Range, severity: Severity, code: &str, message: &str, related: Vec<Value>) -> Value {
+    let severity = if severity == Severity::Error { 1 } else { 2 };
+    let mut diagnostic =
+        json!({ "range": range, "severity": severity, "source": "layerlint", "code": code, "message": message });
+    if !related.is_empty() {
+        diagnostic["relatedInformation"] = related.into();
+    }
+    diagnostic
+}
+
+fn related(project: &Project, path: &str, span: Span, message: &str) -> Value {
+    let location = json!({ "uri": project.uri(path), "range": project.lines(path).underline(span) });
+    json!({ "location": location, "message": plain(message) })
+}

@@ -1,0 +1,286 @@
+//! The conversation with the editor.
+//!
+//! An edited file is checked as soon as no message waits. Advice and the other files take longer,
+//! and follow when the typing pauses.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use layerlint_rules::Root;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::diagnostics::ByFile;
+use crate::documents::Documents;
+use crate::project::Project;
+use crate::protocol::{CodeAction, DidChange, DidChangeFolders, DidClose, DidOpen, Hover, Initialize, Named};
+use crate::round::{self, PANIC, guarded};
+use crate::text::Encoding;
+use crate::watcher::{Area, Notice, Watcher};
+use crate::{actions, hover};
+
+const PAUSE: Duration = Duration::from_millis(200);
+
+enum Input {
+    Message(Message),
+    Malformed,
+    Disk(Notice),
+    /// The diagnostics of every open file.
+    Checked(ByFile),
+    End,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    New,
+    Running,
+    ShutDown,
+}
+
+/// The check of every open file.
+#[derive(PartialEq)]
+enum Background {
+    Idle,
+    Current,
+    /// The editor has changed something since it began.
+    Outdated,
+}
+
+/// The version and diagnostics that the editor has of each file.
+type Published = BTreeMap<String, (Option<i32>, Vec<Value>)>;
+type Refusal = (ErrorCode, String);
+
+struct Server {
+    stage: Stage,
+    documents: Documents,
+    encoding: Encoding,
+    takes_versions: bool,
+    watcher: Watcher,
+    has_told_of_watcher: bool,
+    /// The files that have changed since their diagnostics were sent.
+    edited: BTreeSet<String>,
+    /// When to check every open file.
+    due: Option<Instant>,
+    background: Background,
+    published: Published,
+    inputs: Sender<Input>,
+}
+
+/// Serves on standard input and output until the editor leaves. Gives whether it shut down first.
+pub fn serve() -> bool {
+    let (sender, inputs) = mpsc::channel();
+    let (from_editor, from_disk) = (sender.clone(), sender.clone());
+    thread::spawn(move || read(&from_editor));
+    let mut server = Server {
+        stage: Stage::New,
+        documents: Documents::default(),
+        encoding: Encoding::default(),
+        takes_versions: false,
+        watcher: Watcher::start(move |notice| _ = from_disk.send(Input::Disk(notice))),
+        has_told_of_watcher: false,
+        edited: BTreeSet::new(),
+        due: None,
+        background: Background::Idle,
+        published: Published::new(),
+        inputs: sender,
+    };
+    loop {
+        let input = match server.due.filter(|_| server.stage == Stage::Running) {
+            Some(_) if !server.edited.is_empty() => inputs.try_recv().ok(),
+            Some(due) if server.background == Background::Idle => {
+                inputs.recv_timeout(due.saturating_duration_since(Instant::now())).ok()
+            }
+            _ => Some(inputs.recv().unwrap_or(Input::End)),
+        };
+        if matches!(input, Some(Input::End)) {
+            return server.stage == Stage::ShutDown;
+        }
+        if guarded(|| server.step(input)).is_none() {
+            warn(PANIC);
+        }
+    }
+}
+
+/// `lsp_server::Connection` would stop reading at the first message that is not valid.
+fn read(inputs: &Sender<Input>) {
+    let mut stdin = io::stdin().lock();
+    loop {
+        let _ = inputs.send(match Message::read(&mut stdin) {
+            Ok(Some(Message::Notification(notification))) if notification.method == "exit" => break,
+            Ok(Some(message)) => Input::Message(message),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => Input::Malformed,
+            Ok(None) | Err(_) => break,
+        });
+    }
+    let _ = inputs.send(Input::End);
+}
+
+/// An editor that has gone also closes standard input, which ends the server.
+fn send(message: impl Into<Message>) {
+    let _ = message.into().write(&mut io::stdout().lock());
+}
+
+fn warn(text: &str) {
+    send(Notification::new("window/showMessage".to_owned(), json!({ "type": 2, "message": text })));
+}
+
+fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
+    serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+}
+
+impl Server {
+    /// With no input, does the work that is waiting.
+    fn step(&mut self, input: Option<Input>) {
+        match input {
+            None if self.edited.is_empty() => self.check_everything(),
+            None => self.check_edited(),
+            Some(Input::Message(Message::Request(Request { id, method, params }))) => {
+                let failed = || Err((ErrorCode::InternalError, PANIC.to_owned()));
+                send(match guarded(|| self.answer(&method, params)).unwrap_or_else(failed) {
+                    Ok(result) => Response::new_ok(id, result),
+                    Err((code, message)) => Response::new_err(id, code as i32, message),
+                });
+            }
+            Some(Input::Message(Message::Notification(Notification { method, params })))
+                if self.stage == Stage::Running =>
+            {
+                if let Err((_, cause)) = self.note(&method, params) {
+                    warn(&format!("layerlint ignored {method}: {cause}"));
+                }
+            }
+            Some(Input::Checked(files)) if self.stage == Stage::Running => self.take_results(files),
+            Some(Input::Malformed) => warn("layerlint ignored a message that is not valid JSON-RPC"),
+            Some(Input::Disk(Notice::Changed)) => _ = self.due.get_or_insert_with(Instant::now),
+            Some(Input::Disk(Notice::Failed(cause))) if !self.has_told_of_watcher => {
+                self.has_told_of_watcher = true;
+                warn(&format!("layerlint {cause}; they will show after the next edit or save"));
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        match (&self.stage, method) {
+            (Stage::New, "initialize") => Ok(self.initialize(parse(params)?)),
+            (Stage::New, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".to_owned())),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
+            (_, "initialize") => Err((ErrorCode::InvalidRequest, "`initialize` may come only once".to_owned())),
+            (_, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            (_, "textDocument/hover") => {
+                let Hover { text_document, position } = parse(params)?;
+                Ok(self.ask(&text_document, |project, path| hover::at(project, path, position)).flatten().into())
+            }
+            (_, "textDocument/codeAction") => {
+                let request: CodeAction = parse(params)?;
+                let offer = |project: &Project, path: &str| actions::at(project, path, &request, self.takes_versions);
+                Ok(self.ask(&request.text_document, offer).into())
+            }
+            _ => Err((ErrorCode::MethodNotFound, format!("there is no method {method}"))),
+        }
+    }
+
+    /// `None` unless the document is open and in a project.
+    fn ask<T>(&self, Named { uri, .. }: &Named, question: impl FnOnce(&Project, &str) -> T) -> Option<T> {
+        let root = self.documents.open.get(uri)?.root.as_ref()?;
+        Project::with(root, &self.documents, self.encoding, |project| Some(question(project, project.path_of(uri)?)))
+    }
+
+    fn initialize(&mut self, Initialize { capabilities, workspace_folders, root_uri }: Initialize) -> Value {
+        let mut offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
+        self.encoding = offered.find_map(|name| Encoding::named(name.as_str()?)).unwrap_or_default();
+        self.takes_versions = capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true;
+        let only_folder = || Vec::from_iter(root_uri.map(|uri| Named { uri, version: None }));
+        self.documents.change_folders(&workspace_folders.unwrap_or_else(only_folder), &[]);
+        self.stage = Stage::Running;
+        json!({
+            "serverInfo": { "name": "layerlint", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": self.encoding.name(),
+                // Whole texts: a change that is lost cannot spoil those after it.
+                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+                "hoverProvider": true,
+                "codeActionProvider": { "codeActionKinds": [actions::KIND] },
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+            },
+        })
+    }
+
+    fn note(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
+        match method {
+            "textDocument/didOpen" => {
+                let DidOpen { text_document } = parse(params)?;
+                self.edited.insert(text_document.uri.clone());
+                self.documents.add(text_document);
+            }
+            "textDocument/didChange" => {
+                let DidChange { text_document: Named { uri, version }, mut content_changes } = parse(params)?;
+                let whole = content_changes.pop().filter(|change| change.range.is_none());
+                let whole = whole.ok_or((ErrorCode::InvalidParams, "it must hold the whole text".to_owned()))?;
+                if let Some(document) = self.documents.open.get_mut(&uri) {
+                    (document.text, document.version) = (whole.text.into(), version);
+                    self.edited.insert(uri);
+                }
+            }
+            "textDocument/didClose" => _ = self.documents.open.remove(&parse::<DidClose>(params)?.text_document.uri),
+            "workspace/didChangeWorkspaceFolders" => {
+                let DidChangeFolders { event } = parse(params)?;
+                self.documents.change_folders(&event.added, &event.removed);
+            }
+            "initialized" | "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {}
+            _ => return Ok(()),
+        }
+        if self.background == Background::Current {
+            self.background = Background::Outdated;
+        }
+        self.due = Some(Instant::now() + PAUSE);
+        Ok(())
+    }
+
+    fn check_edited(&mut self) {
+        let edited = std::mem::take(&mut self.edited);
+        let (documents, published) = (&self.documents, &mut self.published);
+        round::of_edited(documents, self.encoding, &edited, &mut |files| publish(published, documents, files));
+        // However long that took, it was no pause.
+        self.due = Some(Instant::now() + PAUSE);
+    }
+
+    /// Works on another thread, so that the next keystroke need not wait for it.
+    fn check_everything(&mut self) {
+        self.due = None;
+        let (roots, bare) = self.documents.find_roots();
+        let areas = roots.iter().map(|root| (root, true)).chain(bare.iter().map(|folder| (folder, false)));
+        self.watcher.follow(areas.map(|(path, is_deep)| Area { root: Root::at(path), is_deep }).collect());
+        let (documents, encoding, inputs) = (self.documents.clone(), self.encoding, self.inputs.clone());
+        thread::spawn(move || inputs.send(Input::Checked(round::of_everything(&documents, encoding, &roots))).is_ok());
+        self.background = Background::Current;
+    }
+
+    fn take_results(&mut self, files: ByFile) {
+        if std::mem::replace(&mut self.background, Background::Idle) == Background::Current {
+            let mut all: ByFile = self.published.keys().map(|uri| (uri.clone(), Vec::new())).collect();
+            all.extend(files);
+            publish(&mut self.published, &self.documents, all);
+            self.published.retain(|uri, (_, found)| !found.is_empty() || self.documents.open.contains_key(uri));
+        }
+    }
+}
+
+/// Sends what the editor does not have yet.
+fn publish(published: &mut Published, documents: &Documents, files: ByFile) {
+    for (uri, found) in files {
+        let now = (documents.open.get(&uri).and_then(|document| document.version), found);
+        if published.get(&uri) != Some(&now) {
+            let mut params = json!({ "uri": uri, "diagnostics": now.1 });
+            now.0.inspect(|&version| params["version"] = version.into());
+            send(Notification::new("textDocument/publishDiagnostics".to_owned(), params));
+            published.insert(uri, now);
+        }
+    }
+}
