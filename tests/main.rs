@@ -15,6 +15,7 @@ mod hooks;
 mod init;
 #[cfg(unix)]
 mod install;
+mod lsp;
 mod presets;
 mod properties;
 mod resolution;
@@ -23,3 +24,4 @@ mod scope;
 mod since;
 mod staged;
 mod support;
+mod watch;

@@ -54,7 +54,7 @@ class Project:
             if exit_code > 1 or says not in output or (not says and output.strip()):
                 raise BenchError(f"`{' '.join(arguments)}` did not say `{says}`: see {log}")
 
-        command = [program or self.context.layerlint, *arguments]
+        command: list[str | Path] = [program or self.context.layerlint, *arguments]
         if event is None:
             return Job(command, self.root, log, verify, prepare)
         payload = log.with_name(f"{self.name}.{next(_EDITS)}.json")
@@ -103,7 +103,11 @@ def of_corpus(context: Context, corpus: Corpus) -> Project:
     def typical(layer: str) -> str:
         """The file of median size directly in the layer, or else anywhere in it."""
         found = [path for path in (root / layer).rglob("*") if corpus.language.owns(path)]
-        found = [path for path in found if path.is_file() and "test" not in path.as_posix()[len(str(root)) :]]
+        found = [
+            path
+            for path in found
+            if path.is_file() and "test" not in path.as_posix()[len(str(root)) :]
+        ]
         found = [path for path in found if not path.name.endswith((".d.ts", "__init__.py"))]
         found = [path for path in found if not path.name[0].isdigit()]
         found.sort(key=lambda path: (path.stat().st_size, path))

@@ -20,11 +20,19 @@ def run(context: Context) -> bool:
             options = ["--since", "HEAD"] if name.endswith("--since") else []
             options += ["--config", f"rule-{number}.toml", "--format", "concise"]
             jobs[name] = project.job("check", *options, says=" files")
-        columns[corpus.name] = {name: row.median_ms for name, row in measure(jobs, context.rounds).items()}
+        columns[corpus.name] = {
+            name: row.median_ms for name, row in measure(jobs, context.rounds).items()
+        }
 
     markdown.heading("A warm check with one more rule")
     rows = [
-        [name, *(f"{each[name]:,.1f} ms ({each[name] / each['none'] - 1:+.0%})" for each in columns.values())]
+        [
+            name,
+            *(
+                f"{each[name]:,.1f} ms ({each[name] / each['none'] - 1:+.0%})"
+                for each in columns.values()
+            ),
+        ]
         for name in next(iter(columns.values()), {})
     ]
     markdown.table(["Rule", *columns], rows)
@@ -45,7 +53,8 @@ def _rules(project: Project, language: Language) -> dict[str, str]:
         "private": f'[[private]]\npaths = "{top}/*"\nimporters = "{top}"',
         "acyclic, files": "[[acyclic]]",
         "acyclic, folders": '[[acyclic]]\nbetween = "folders"',
-        "layout": f'[[layout]]\nin = "**"\nfiles = "*.{{py,js}}"\ncase = "{case}"\ndeny = "utils"\nmax_lines = 2000',
+        "layout": f'[[layout]]\nin = "**"\nfiles = "*.{{py,js}}"\ncase = "{case}"\n'
+        'deny = "utils"\nmax_lines = 2000',
         "syntax, calls": f'[[syntax]]\nin = "**"\ncalls = "{calls}"',
         "syntax, query on the lowest layer": f'[[syntax]]\nin = "{low}"\nquery = "({node})"',
         "together, with --since": f'[[together]]\nwhen = "{low}"\nthen = "{middle}"',

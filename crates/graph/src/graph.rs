@@ -167,10 +167,11 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Parses the whole file.
+    /// Parses the whole file, unless it is so large that it must be generated.
     pub fn outline(&self, file: FileId) -> Option<&Outline> {
-        let read =
-            || Outline::new(self.tree.language(file), self.tree.read_text(self.tree.path(file)).ok()?).map(Box::new);
+        const MOST_BYTES: usize = 1 << 20;
+        let text = || self.tree.read_text(self.tree.path(file)).ok().filter(|text| text.len() <= MOST_BYTES);
+        let read = || Outline::new(self.tree.language(file), text()?).map(Box::new);
         self.outlines.get_or_init(file, read).as_deref()
     }
 

@@ -8,8 +8,10 @@ pub mod graph;
 pub mod hook;
 pub mod init;
 pub mod install;
+pub mod lsp;
 pub mod schema;
 pub mod verify;
+pub mod watch;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum TextOrJson {

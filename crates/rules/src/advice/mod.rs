@@ -27,6 +27,7 @@ use adviser::Adviser;
 /// Past this many findings in one run, nobody reads each, and the rest keep their plain text.
 const MOST_FINDINGS: usize = 1000;
 const MOST_IN_ONE_FILE: usize = 50;
+const MOST_NAMES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -99,7 +100,7 @@ impl<'a> Site<'a> {
         let leads_on = |edge: &&Edge| graph.target_path(edge) == next || Some(graph.specifier(file, edge)) == next;
         let edge =
             graph.edges(file).iter().filter(leads_on).find(|edge| graph.import(file, edge).span.start.line == *line)?;
-        let outline = graph.outline(file)?;
+        let outline = (graph.names(file, edge).len() <= MOST_NAMES).then(|| graph.outline(file)).flatten()?;
         let taken = Some(taken(graph, file, edge, outline)).filter(|taken| !taken.is_empty())?;
         // A gap in the grammar can hide an item of the statement.
         let is_whole = graph
