@@ -30,6 +30,18 @@ fn deep_nesting_hides_no_import() {
 }
 
 #[test]
+fn a_rule_that_needs_a_whole_parse_refuses_what_is_too_deep() {
+    let repo = with("low.py", "");
+    repo.write("layerlint.toml", "[[syntax]]\nin = 'low'\ncalls = 'print'");
+    for (depth, finding) in [(500, "syntax"), (20_000, "unreadable-file")] {
+        for code in ["[".repeat(depth) + "print()" + &"]".repeat(depth), "1 + ".repeat(depth) + "print()"] {
+            repo.write("low.py", code);
+            assert_eq!(repo.findings(""), [format!("low.py:1 {finding}")]);
+        }
+    }
+}
+
+#[test]
 fn a_line_of_twenty_megabytes_is_read_and_shown_in_short() {
     let repo = with("low.js", format!("const a = '{}';require('./top')", "é".repeat(10_000_000)));
     let run = repo.run("check").exits(1).prints("low.js:1:10000014");
@@ -169,7 +181,7 @@ fn a_full_disk_loses_nothing_and_is_reported() {
         // With no room for any file, each write fails as it would on a full disk.
         let script = format!("trap '' XFSZ; ulimit -f 0; exec '{BINARY}' {command}");
         let run = Run::of(repo.command("sh").args(["-c", &script]), "").exits(code);
-        assert!(code == 1 || run.stderr.contains("cannot write"), "{run:?}");
+        assert!(code == 1 || run.stderr.contains("File too large"), "{run:?}");
         assert_nothing_is_lost(&repo);
         assert_eq!(repo.git("status --porcelain"), "?? low/\n");
     }

@@ -15,6 +15,7 @@ mod hooks;
 mod init;
 #[cfg(unix)]
 mod install;
+mod lsp;
 mod presets;
 mod properties;
 mod resolution;
@@ -24,3 +25,4 @@ mod since;
 mod staged;
 mod support;
 mod translate;
+mod watch;

@@ -1,4 +1,4 @@
-"""Makes a monorepo of any size: 200 files in each package, and two rules for every five packages."""
+"""Makes a monorepo with 200 files in each package, and two rules for every five packages."""
 
 import json
 from pathlib import Path
@@ -52,13 +52,21 @@ def _write_scripts(root: Path, number: int) -> str:
         (package / "src" / layer).mkdir()
         for file in range(FILES_IN_LAYER):
             lines = ["import { z } from 'zod'"]
-            lines += [f"import {{ f{file} as {low} }} from '@/{low}/m{file}'" for low in LAYERS[level + 1 :]]
+            lines += [
+                f"import {{ f{file} as {low} }} from '@/{low}/m{file}'"
+                for low in LAYERS[level + 1 :]
+            ]
             if file:
                 lines.append(f"import {{ f{file - 1} }} from './m{file - 1}'")
             if number >= 5:
-                lines.append(f"import {{ f0 as other }} from '@mono/p{number // 10 * 5 + file % 4}'")
+                lines.append(
+                    f"import {{ f0 as other }} from '@mono/p{number // 10 * 5 + file % 4}'"
+                )
             lines.append(f"export const f{file} = () => z")
-            lines += [f"export function g{line}(a: number) {{ return a * {line} }}" for line in range(BODY)]
+            lines += [
+                f"export function g{line}(a: number) {{ return a * {line} }}"
+                for line in range(BODY)
+            ]
             (package / "src" / layer / f"m{file}.ts").write_text("\n".join(lines) + "\n")
     return f"packages/p{number}/src"
 

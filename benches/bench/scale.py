@@ -27,7 +27,10 @@ def run(context: Context) -> bool:
     corpora = [of_corpus(context, corpus) for corpus in context.corpora if corpus.name in LARGE]
     for project in (*corpora, large):
         job = _check(project, "--no-cache")
-        jobs = {cores: replace(job, command=["taskset", "-c", cores, *job.command]) for cores in ("0", "0,1")}
+        jobs = {
+            cores: replace(job, command=["taskset", "-c", cores, *job.command])
+            for cores in ("0", "0,1")
+        }
         one, two = (row.median_ms for row in measure(jobs, context.rounds).values())
         rows.append([project.name, f"{one:,.1f} ms", f"{two:,.1f} ms", f"{one / two:.2f}x"])
     markdown.heading("Two cores against one, no cache")

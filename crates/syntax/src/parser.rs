@@ -43,7 +43,28 @@ impl Grammar {
 /// Parses a file as one tree. Of a component, that is its scripts, with the markup blanked out.
 pub fn parse_file(language: Language, text: &str) -> Option<(Grammar, Tree)> {
     let (language, code) = crate::script::code_only(language, text.as_bytes());
-    Some((Grammar::of(language), parse(language, &code)?))
+    let depths = code.iter().scan(0usize, |depth, byte| {
+        *depth = (*depth + usize::from(matches!(byte, b'(' | b'[' | b'{')))
+            .saturating_sub(usize::from(matches!(byte, b')' | b']' | b'}')));
+        Some(*depth)
+    });
+    let tree = (depths.max() <= Some(MAX_DEPTH)).then(|| parse(language, &code)).flatten()?;
+    (!is_too_deep(tree.root_node())).then(|| (Grammar::of(language), tree))
+}
+
+/// Running a query takes time quadratic in the depth of a tree.
+const MAX_DEPTH: usize = 5000;
+
+fn is_too_deep(root: Node) -> bool {
+    let mut level = vec![root];
+    for depth in 0..MAX_DEPTH {
+        level =
+            level.into_iter().filter(|node| depth + node.descendant_count() > MAX_DEPTH).flat_map(children).collect();
+        if level.is_empty() {
+            return false;
+        }
+    }
+    true
 }
 
 /// `None` if the text is too much work.

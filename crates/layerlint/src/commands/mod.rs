@@ -8,9 +8,11 @@ pub mod graph;
 pub mod hook;
 pub mod init;
 pub mod install;
+pub mod lsp;
 pub mod schema;
 pub mod translate;
 pub mod verify;
+pub mod watch;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum TextOrJson {
