@@ -55,14 +55,28 @@ def _hooks(project: Project) -> dict[str, Job]:
         for folder in (".layerlint/sessions", ".git/layerlint"):
             shutil.rmtree(project.root / folder, ignore_errors=True)
 
-    return {
+    harmless = "import getopt" if project.file.endswith(".py") else "import 'node:os'"
+    jobs = {
         "hook: start": replace(project.hook("SessionStart", "these rules"), prepare=forget_session),
         "hook: before a tool": project.hook("PreToolUse", tool="Bash"),
         "hook: after a clean edit": project.hook("PostToolUse"),
+        "hook: after a clean edit that adds an import": project.hook("PostToolUse", line=harmless),
         "hook: after a violation": project.hook("PostToolUse", "new error", project.violation),
         "hook: after a shell command": project.hook("PostToolUse", tool="Bash"),
         "hook: stop": project.hook("Stop", stop_hook_active=False),
     }
+    return {name: _afresh(project, job) for name, job in jobs.items()}
+
+
+def _afresh(project: Project, job: Job) -> Job:
+    """The job in a session that has heard of no finding, whichever job ran before it."""
+
+    def prepare() -> None:
+        for told in project.root.glob(".layerlint/sessions/*.told"):
+            told.unlink()
+        job.prepare()
+
+    return replace(job, prepare=prepare)
 
 
 def _commands(project: Project) -> dict[str, Job]:

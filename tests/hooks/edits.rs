@@ -32,6 +32,21 @@ fn an_edit_hears_of_its_new_findings_and_of_no_old_ones() {
 }
 
 #[test]
+fn an_edit_that_leaves_the_imports_alone_is_still_judged_by_the_other_rules() {
+    let repo = project();
+    repo.write(
+        "layerlint.toml",
+        repo.read("layerlint.toml") + "skip = 'type'\n[[syntax]]\nin = 'low'\ncalls = 'print'",
+    );
+    repo.write("low/typed.py", "if TYPE_CHECKING:\n    import top.b");
+    let agent = Agent::started(&repo);
+    assert_eq!(agent.write("low/old.py", "\nimport top.a\nsecond = 2"), "");
+    assert_holds(&agent.write("low/old.py", "import top.a\nprint()"), &["1 new error", "`print`"]);
+    assert_eq!(agent.write("low/old.py", "import top.a"), "");
+    assert_holds(&agent.write("low/typed.py", "if True:\n    import top.b"), &["ERROR low/typed.py:2"]);
+}
+
+#[test]
 fn a_shell_command_hears_once_of_what_it_broke() {
     let repo = project();
     let agent = Agent::started(&repo);

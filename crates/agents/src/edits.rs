@@ -40,9 +40,11 @@ pub fn after(session: &Session, edits: &[Edit], runs_commands: bool) -> Result<R
 fn broken_by(session: &Session, view: &View, paths: Vec<String>) -> Result<Vec<Finding>, Error> {
     let affects_others =
         paths.iter().any(|path| view.tree().lookup(SourceTree::ROOT, path).is_none() || steers_resolution(path));
+    // What the agent has heard of and not mended is said again, though this edit did not cause it.
+    let trusts_imports = session.load::<Told>(TOLD).is_empty() && session.has_first_imports(view, &paths);
     let scope = Scope::Edited(paths);
     // Most edits break nothing, and then the session's past need not be read.
-    let mut findings = match check(view, &scope, Options::default()) {
+    let mut findings = match check(view, &scope, Options { trusts_imports, ..Options::default() }) {
         Ok(outcome) if outcome.findings.is_empty() => Vec::new(),
         Err(error) if !affects_others => return Err(error),
         _ => reportable(session.new_findings(view, &scope)?),
@@ -52,9 +54,12 @@ fn broken_by(session: &Session, view: &View, paths: Vec<String>) -> Result<Vec<F
             untold(session, view)?.0.into_iter().filter(|finding| !findings.contains(finding)).collect::<Vec<_>>(),
         );
     }
-    if !findings.is_empty() {
-        let mut told: Told = session.load(TOLD);
-        told.extend(findings.iter().map(|finding| finding.identity.clone()));
+    // What was told of these files and is gone has been mended.
+    let before: Told = session.load(TOLD);
+    let mut told = before.clone();
+    told.retain(|entry| !matches!(&scope, Scope::Edited(paths) if paths.contains(&entry.path)));
+    told.extend(findings.iter().map(|finding| finding.identity.clone()));
+    if told != before {
         session.store(TOLD, &told);
     }
     Ok(findings)

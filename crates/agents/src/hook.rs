@@ -39,7 +39,11 @@ fn start(session: &Session, is_mid_session: bool) -> Result<Reply, Error> {
     match session.record() {
         Some(record) => _ = session.save_record(&record),
         None if is_mid_session => {}
-        None => _ = session.save_record(&Record::take(view)?.0),
+        None => {
+            let (record, selection) = Record::take(view)?;
+            let _ = session.save_record(&record);
+            session.save_imports(view, &selection);
+        }
     }
     let selection = selection?;
     let for_user = if is_mid_session { None } else { guard::idle_patterns(view.tree(), &selection.configs) };

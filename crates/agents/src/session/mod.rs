@@ -3,6 +3,7 @@
 //! Each file is replaced in one step, so parallel hooks can lose an update but never corrupt one.
 //! What the session began with is kept in git's folder too, so that wiping `.layerlint/` does not lose it.
 
+mod imports;
 mod originals;
 mod record;
 mod settings;

@@ -10,6 +10,8 @@ mod probe;
 mod standard;
 mod tsconfig;
 
+use std::sync::Mutex;
+
 use layerlint_syntax::{FileFacts, Form};
 
 use crate::{DirId, Edge, FileId, HintSource, Slots, SourceTree, Target, path};
@@ -24,6 +26,14 @@ pub struct Resolver<'a> {
     hinted: Slots<Aliases>,
     packages: Packages<'a>,
     owners: Owners<'a>,
+    bare_targets: Slots<Mutex<Vec<BareTarget>>>,
+}
+
+struct BareTarget {
+    specifier: String,
+    /// The address of the importer's tsconfig, and the form of the import.
+    setting: (Option<usize>, Form),
+    target: Target,
 }
 
 /// Resolution as seen from one file.
@@ -38,7 +48,14 @@ struct Importer<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a SourceTree, hints: &'a dyn HintSource) -> Self {
-        Self { tree, hints, hinted: Slots::default(), packages: Packages::new(tree), owners: Owners::new(tree) }
+        Self {
+            tree,
+            hints,
+            hinted: Slots::default(),
+            packages: Packages::new(tree),
+            owners: Owners::new(tree),
+            bare_targets: Slots::default(),
+        }
     }
 
     pub fn edges(&self, file: FileId, facts: &FileFacts) -> Vec<Edge> {
@@ -85,13 +102,30 @@ impl Importer<'_> {
             [b'.'] | [b'.', b'.'] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..] => self.relative(written),
             // To a bundler, a leading slash is the project's folder.
             [b'/', ..] => self.probe(self.home(), &written[1..]).map_or(Target::Virtual, Target::from),
-            _ => self.bare(written, form),
+            _ => self.remembered_bare(written, form),
         }
     }
 
     /// The folder of the file's package.
     fn home(&self) -> DirId {
         self.resolver.packages.around(self.dir).next().map_or(SourceTree::ROOT, |package| package.dir)
+    }
+
+    /// The files of a folder mostly import the same few packages.
+    fn remembered_bare(&self, specifier: &str, form: Form) -> Target {
+        const MOST_REMEMBERED: usize = 64;
+        let known =
+            || self.resolver.bare_targets.get_or_init(self.dir, Mutex::default).lock().expect("no holder panics");
+        let setting = (self.config.map(|config| std::ptr::from_ref(config).addr()), form);
+        if let Some(bare) = known().iter().find(|bare| bare.specifier == specifier && bare.setting == setting) {
+            return bare.target.clone();
+        }
+        let target = self.bare(specifier, form);
+        let mut known = known();
+        if known.len() < MOST_REMEMBERED {
+            known.push(BareTarget { specifier: specifier.to_owned(), setting, target: target.clone() });
+        }
+        target
     }
 
     fn relative(&self, specifier: &str) -> Target {

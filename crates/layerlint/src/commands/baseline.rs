@@ -1,14 +1,12 @@
 //! `layerlint baseline`.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-
 use clap::Args;
 use layerlint_graph::{Overlay, state};
 use layerlint_report::{concise, plain};
 use layerlint_rules::{
     Entry, Error, Options, Outcome, Scope, Selection, Severity, View, baseline, check_selection, count,
 };
+use std::collections::HashSet;
 
 use crate::project::Project;
 use crate::{Verdict, progress, terminal};
@@ -18,14 +16,13 @@ pub struct Arguments {
     /// Only remove the entries that are fixed; never add any
     #[arg(long)]
     prune: bool,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
 }
 
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
-        Project::find(&[], None, self.config.as_deref())
+        Project::find(&[], None, self.config.path())
     }
 }
 

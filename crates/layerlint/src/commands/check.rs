@@ -19,9 +19,8 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
@@ -68,7 +67,7 @@ impl Arguments {
         if let Some(folder) = self.stdin_filename.as_ref().filter(|path| path.is_dir()) {
             return Err(Error::new(format!("--stdin-filename needs a file, and {} is a folder", folder.display())));
         }
-        Project::find(&self.paths, self.stdin_filename.as_deref(), self.config.as_deref())
+        Project::find(&self.paths, self.stdin_filename.as_deref(), self.config.path())
     }
 
     pub fn may_cache(&self) -> bool {

@@ -18,9 +18,8 @@ pub struct Arguments {
     path: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
 }
 
 #[derive(Args)]
@@ -34,20 +33,19 @@ pub struct WhyArguments {
     limit: usize,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
 }
 
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
-        Project::find(&[], self.path.as_deref(), self.config.as_deref())
+        Project::find(&[], self.path.as_deref(), self.config.path())
     }
 }
 
 impl WhyArguments {
     pub fn project(&self) -> Result<Project, Error> {
-        Project::find(&[], None, self.config.as_deref())
+        Project::find(&[], None, self.config.path())
     }
 }
 

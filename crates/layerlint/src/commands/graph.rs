@@ -24,9 +24,8 @@ pub struct Arguments {
     /// [default: mermaid, or json with --files]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
@@ -45,7 +44,7 @@ enum Format {
 
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
-        Project::find(&self.paths, None, self.config.as_deref())
+        Project::find(&self.paths, None, self.config.path())
     }
 
     fn detail(&self) -> Detail {

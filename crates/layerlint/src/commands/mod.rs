@@ -23,3 +23,16 @@ pub enum TextOrJson {
 }
 pub mod explain;
 pub mod stats;
+
+#[derive(Clone, clap::Args)]
+pub struct ConfigFile {
+    /// Use this config instead of searching for one; its folder is the root
+    #[arg(long, value_name = "FILE")]
+    config: Option<std::path::PathBuf>,
+}
+
+impl ConfigFile {
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.config.as_deref()
+    }
+}

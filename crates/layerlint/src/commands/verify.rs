@@ -1,7 +1,5 @@
 //! `layerlint verify`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 use layerlint_graph::Overlay;
 use layerlint_report::answers;
@@ -16,14 +14,13 @@ use crate::{Verdict, progress, terminal};
 pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// Use this config instead of searching for one; its folder is the root
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: super::ConfigFile,
 }
 
 impl Arguments {
     pub fn project(&self) -> Result<Project, Error> {
-        Project::find(&[], None, self.config.as_deref())
+        Project::find(&[], None, self.config.path())
     }
 }
 

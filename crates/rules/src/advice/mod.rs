@@ -171,7 +171,10 @@ pub fn advise<'f>(view: &View, findings: impl IntoIterator<Item = &'f mut Findin
     let advice: Vec<_> = with_judges(view, &Selection { configs, ..Selection::default() }, |judges| {
         let adviser = Adviser::new(view, judges);
         let advise = |finding: &&mut Finding| first_that_applies(&adviser, finding);
-        if findings.len() <= 8 {
+        if let [only] = &findings[..] {
+            // Both ends are nearly always needed, and parsing them is most of the work.
+            let ends = [Some(&only.path), only.target.as_ref()].map(|path| tree.source(path?));
+            ends.par_iter().flatten().for_each(|&file| _ = view.graph.outline(file));
             return findings.iter().map(advise).collect();
         }
         adviser.prepare_for_threads();

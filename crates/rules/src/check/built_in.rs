@@ -5,7 +5,7 @@ use layerlint_syntax::Span;
 
 use super::{Instance, Run};
 use crate::pattern::{Matcher, Pattern, nearest_path};
-use crate::rule::Rule;
+use crate::rule::{Rule, Skip};
 use crate::{Config, Entry, EntryKind, Error, Finding, Hop, Kind};
 
 /// A built-in finding, before the config says how severe it is.
@@ -65,7 +65,15 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
         report_untranslated(run, config);
     }
     let mut instances = Vec::new();
-    for rule in config.rules.iter().filter(|rule| run.options.only_rule.is_none_or(|name| name == rule.name)) {
+    // A `private` rule may look at which names are used, and `skip = "local"` at where a call stands.
+    let sees_code = |rule: &Rule| {
+        matches!(rule.kind, Kind::Layout | Kind::Syntax | Kind::Private)
+            || rule.skip.unwrap_or(config.skip).has(Skip::Local)
+    };
+    let is_wanted = |rule: &&Rule| {
+        run.options.only_rule.is_none_or(|name| name == rule.name) && (!run.options.trusts_imports || sees_code(rule))
+    };
+    for rule in config.rules.iter().filter(is_wanted) {
         let folders = folders(tree, config, rule);
         if !rule.optional && run.options.only_rule.is_none() && !run.is_only_asking {
             let names_folder = |pattern| {

@@ -37,6 +37,8 @@ pub struct Options<'a> {
     /// The files before a change, for the rules that judge changes.
     pub before: Option<&'a dyn crate::change::Versions>,
     pub only_rule: Option<&'a str>,
+    /// The imports in scope are as they were when last judged, so only the rest of the code is.
+    pub trusts_imports: bool,
     pub ignores_baseline: bool,
     pub trusts_excuse: Option<Trust<'a>>,
 }
@@ -99,7 +101,9 @@ pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, option
         judges.iter().for_each(|(instance, judge)| judge.judge(instance));
     }
     let is_covered = |file| judges.iter().any(|(instance, judge)| instance.reads(file) && judge.covers(instance, file));
-    built_in::report_files(&run, &is_covered)?;
+    if !options.trusts_imports {
+        built_in::report_files(&run, &is_covered)?;
+    }
     if is_whole {
         unused::report(&run, &instances)?;
     }
