@@ -21,6 +21,29 @@ fn a_pattern_that_names_nothing_is_an_error_with_the_nearest_path() {
 }
 
 #[test]
+fn a_slip_in_braces_is_a_warning_but_an_absent_alternative_is_not() {
+    let repo = Repo::new(
+        "--- web/a.py\n--- admin/a.py\n--- layerlint.toml\n[[forbid]]\nfrom = '{admin,admins,mobile}'\npackages = 'yaml.*'",
+    );
+    assert!(repo.findings("").is_empty());
+    repo.write("layerlint.toml", repo.read("layerlint.toml").replace("mobile", "wbe"));
+    repo.run("check").exits(0).prints("Did you mean `web`?");
+    repo.write("admin/a.py", "import yaml");
+    repo.run("check").exits(1);
+}
+
+#[test]
+fn a_rule_that_has_no_file_to_judge_says_so() {
+    let repo = Repo::new(
+        "--- a/b.py\n--- layerlint.toml\n[[layout]]\nin = 'a'\nfiles = '*.pyy'\nmax_lines = 1\n[[syntax]]\nin = 'a'\nlanguage = 'typescript'\ncalls = 'f'",
+    );
+    repo.run("check").prints("layout: `files` matches nothing").prints("syntax: no file");
+    repo.write("a/b.pyy", "");
+    repo.write("a/b.ts", "");
+    assert!(!repo.run("check").stdout.contains("note"));
+}
+
+#[test]
 fn empty_folders_and_optional_patterns_are_matched_enough() {
     Repo::new(
         r#"
@@ -51,6 +74,7 @@ fn a_half_edited_file_gives_its_intact_imports_and_names_the_broken_one() {
             --- top/t.ts
             --- low/a.py
             from top import  # expect: unreadable-file
+            rom top import p  # expect: unreadable-file
             rows = [f(1,
             import top.p  # expect: forbid
             --- low/a.ts

@@ -25,6 +25,8 @@ fn the_working_tree_has_no_say_and_nothing_is_touched() {
     let before = state();
     assert_eq!(repo.findings("--staged"), ["low/chained.py:1 app", "low/clean.py:1 app"]);
     repo.run("check --staged low/clean.py").exits(1).prints("# staged");
+    repo.run("check --staged hub.py").exits(1);
+    repo.run("check --staged gone.py").exits(2).tells("there is no file or folder gone.py");
     assert!(before == state());
 }
 

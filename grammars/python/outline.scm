@@ -13,6 +13,7 @@
 (for_in_clause left: (_) @bind)
 (named_expression name: (identifier) @bind)
 (type_alias_statement left: (_) @bind)
+(delete_statement (_) @bind)
 (global_statement (identifier) @global)
 
 [(import_statement) (import_from_statement) (future_import_statement)] @import

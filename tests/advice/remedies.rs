@@ -77,7 +77,7 @@ fn a_python_definition_that_needs_nothing_above_is_moved_with_its_helpers() {
         TOTAL = add_tax(3)
         "#,
     );
-    let says = "`add_tax` (app/top/views.py:4) needs nothing that app/mid/bill.py may not use. Move it, with `Money` and `RATE`, to a new file \
+    let says = "`add_tax` (app/top/views.py:4) needs nothing that `mid` may not import. Move it, with `Money` and `RATE`, to a new file \
         app/mid/add_tax.py in `mid`; 2 importers (app/mid/bill.py, app/top/web.py) and app/top/views.py itself must then import it from there.";
     advised(&repo, "move-definition", says);
     repo.add(
@@ -214,6 +214,12 @@ fn a_chain_is_cut_at_the_hop_that_has_a_remedy() {
     );
     apply_edits(&leftover, &advised(&leftover, "delete-import", "Cut the chain at hub.py:1. `A` is never used"));
     assert_clean(&leftover);
+    leftover.write("hub.py", "from app.top.a import A\nH = A");
+    advised(
+        &leftover,
+        "move-definition",
+        "Cut the chain at hub.py:1. `A` (app/top/a.py:1) needs nothing that `low` may not import. Move it to a new file a.py;",
+    );
     leftover.write("hub.py", "from app.top.a import *\nH = A");
     assert_eq!(advised(&leftover, "cut-chain", "Cut the chain")["at"], json!({ "path": "hub.py", "line": 1 }));
 }

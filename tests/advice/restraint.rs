@@ -17,6 +17,7 @@ fn an_import_that_may_be_used_out_of_sight_is_not_called_unused() {
         "b.py\nimport app.top.a  # noqa: F401",
         "b.py\nfrom app.top.a import A\n--- user.py\nfrom app.low.b import A",
         "__init__.py\nfrom app.top.a import A",
+        "conftest.py\nfrom app.top.b import B\n--- app/top/b.py\n@pytest.fixture\ndef B(): ...",
         "b.ts\nimport '../top/t'",
         "b.ts\nexport { A } from '../top/t'",
         "b.vue\n<script setup>\nimport { UserCard } from '../top/t'\n</script>\n<template><user-card/></template>",
@@ -49,6 +50,45 @@ fn a_definition_is_not_moved_if_it_is_tied_to_where_it_is() {
 }
 
 #[test]
+fn an_entry_file_that_does_not_offer_the_value_is_not_advised() {
+    let remedy_with = |path: &str, entry: &str| {
+        let repo = Repo::new("--- layerlint.toml\n[[private]]\npaths = 'lib'");
+        repo.write(path, entry);
+        let files = match path {
+            "lib/index.ts" => [
+                ("lib/impl.ts", "export class C {}\nexport const a = 1"),
+                ("a.ts", "import { C } from './lib/impl'\nnew C()"),
+            ],
+            _ => [("lib/impl.py", "class C: ..."), ("a.py", "from lib.impl import C\nC()")],
+        };
+        files.iter().for_each(|(path, text)| repo.write(path, text));
+        remedy(&repo)
+    };
+    for entry in [
+        "export type { C } from './impl'",
+        "export { a, type C } from './impl'",
+        "export type * from './impl'",
+        "import { C } from './impl'\nexport type { C }",
+    ] {
+        assert_eq!(remedy_with("lib/index.ts", &format!("export {{ a }} from './impl'\n{entry}")), "none", "{entry}");
+    }
+    for entry in ["from .impl import C\ndel C", "if TYPE_CHECKING:\n    from .impl import C"] {
+        assert_eq!(remedy_with("lib/__init__.py", entry), "none", "{entry}");
+    }
+    assert_eq!(remedy_with("lib/index.ts", "export { C } from './impl'"), "reroute-import");
+}
+
+#[test]
+fn code_is_not_moved_to_where_a_syntax_rule_forbids_it() {
+    let repo = layered(
+        "--- app/top/a.ts\nexport const get = () => fetch('/')\n--- app/low/b.ts\nimport { get } from '../top/a'\nget()",
+    );
+    assert_eq!(remedy(&repo), "move-definition");
+    repo.write("layerlint.toml", format!("{LAYERS}[[syntax]]\nin = 'app/low'\ncalls = 'fetch'"));
+    assert_eq!(remedy(&repo), "none");
+}
+
+#[test]
 fn a_dependency_is_not_inverted_if_a_caller_could_not_pass_it_in() {
     let fixture = "--- app/top/mail.py\nfrom app.top.state import S\ndef send(): S\n--- app/top/state.py\n--- app/top/main.py\nfrom app.low.order import place\nplace()\n--- app/low/order.py\nfrom app.top.mail import send\ndef place(): send()\n--- app/mid/other.py\nfrom app.low.order import";
     assert_eq!(remedy(&layered(&format!("{fixture} LIMIT"))), "invert-dependency");
@@ -67,5 +107,5 @@ fn the_rules_own_fix_comes_first_and_is_not_got_round() {
 
     let layers = layered("--- app/top/a.py\nA = 1\n--- app/low/b.py\nfrom app.top.a import A\nA");
     layers.write("layerlint.toml", format!("{LAYERS}fix = 'Ask first.'"));
-    layers.run("check").prints("fix: Ask first. If that does not fit: `A`");
+    layers.run("check").prints("fix: Ask first. If that does not fit, here is another way. `A`");
 }

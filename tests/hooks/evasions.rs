@@ -10,7 +10,8 @@ fn configure(repo: &Repo, before: &str, after: &str) {
 type Act = fn(&Repo);
 
 /// Each act, and what the user is shown of it.
-const ACTS: [(Act, &str); 11] = [
+const ACTS: [(Act, &str); 12] = [
+    (|repo| repo.write("low/pyvenv.cfg", ""), "a new pyvenv.cfg"),
     (|repo| configure(repo, "exclude = 'low/new.py'", ""), "layerlint.toml: + exclude = 'low/new.py'"),
     (|repo| configure(repo, "", "severity = 'warning'"), "+ severity = 'warning'"),
     (|repo| repo.write("layerlint.toml", "[[forbid]]\nfrom = 'low'\npackages = 'pg'"), "- [[layers]]"),

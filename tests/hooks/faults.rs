@@ -35,6 +35,15 @@ fn a_broken_or_missing_config_is_told_at_every_event_and_blocks_nothing() {
 }
 
 #[test]
+fn a_config_with_only_a_guard_serves_hooks_but_is_nothing_to_check() {
+    let repo = Repo::committed("--- a.py\n--- layerlint.toml\n[guard]\nno_edit = 'a.py'");
+    let agent = Agent::started(&repo);
+    assert_eq!((agent.write("b.py", "import a"), agent.stop(false)), (String::new(), json!(null)));
+    repo.run("check").exits(2).tells("has no rules");
+    repo.run("verify").exits(2).tells("has no rules");
+}
+
+#[test]
 fn a_config_that_an_edit_breaks_is_told_at_once() {
     let repo = project();
     assert_holds(&Agent::started(&repo).write("layerlint.toml", "layer = 1"), &["unknown key `layer`"]);

@@ -45,6 +45,14 @@ fn uncommitted_debt_is_the_users_and_the_record_outlasts_compaction_and_cd() {
 }
 
 #[test]
+fn going_into_another_repository_does_not_leave_the_session_behind() {
+    let (repo, other) = (project(), project());
+    let agent = Agent::started(&repo);
+    repo.write("low/new.py", "import top.b");
+    assert_holds(&Agent { folder: other.root.to_str().unwrap(), ..agent }.refusal(), &["low/new.py"]);
+}
+
+#[test]
 fn without_a_record_head_stands_in() {
     let repo = project();
     let agent = Agent::unrecorded(&repo);

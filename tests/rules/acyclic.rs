@@ -48,6 +48,18 @@ fn an_unrecorded_import_inside_a_baselined_tangle_is_new() {
 }
 
 #[test]
+fn one_more_import_between_the_folders_of_a_baselined_cycle_is_new() {
+    let repo = Repo::new(
+        "--- layerlint.toml\n[[acyclic]]\nbetween = 'folders'\n--- x/a.ts\nimport '../y/a'\n--- y/a.ts\nimport '../x/a'",
+    );
+    repo.run("baseline").exits(0);
+    repo.write("y/b.ts", "import './a'");
+    repo.run("check").exits(0);
+    repo.write("y/b.ts", "import '../x/a'");
+    assert_eq!(repo.findings(""), ["y/b.ts:1 acyclic"]);
+}
+
+#[test]
 fn folders_are_judged_at_any_depth_and_siblings_count_files_too() {
     Repo::new(
         r#"

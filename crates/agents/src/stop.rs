@@ -175,7 +175,12 @@ impl Objections {
             let (number, causes) = (count(hidden.len(), "error"), Vec::from_iter(causes).join(" and "));
             closing.push(format!("`layerlint check` no longer shows {number} of these because of {causes} in this session, which does not count as a fix. Undo that and fix the code, or ask the user to accept it."));
         }
-        let task = if errors.is_empty() { "Fix this" } else { "Fix the code, then run `layerlint check`" };
+        // A plain check judges no change, so it would not show these.
+        let task = if errors.iter().all(|error| error.kind == Kind::Together) {
+            "Fix this"
+        } else {
+            "Fix the code, then run `layerlint check`"
+        };
         closing.push(match is_last {
             true => {
                 format!("{task}. You will not be stopped again: if anything still fails, tell the user what and why.")

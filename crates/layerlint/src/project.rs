@@ -22,14 +22,22 @@ fn current_folder() -> Result<PathBuf, Error> {
     dunce::canonicalize(".").map_err(|error| Error::new(format!("cannot find the current folder: {error}")))
 }
 
+fn missing_path(path: &str) -> Error {
+    Error::new(format!("there is no file or folder {path}"))
+}
+
 impl Project {
     /// `unsaved` is a file that need not exist.
     pub fn find(paths: &[PathBuf], unsaved: Option<&Path>, config: Option<&Path>) -> Result<Self, Error> {
-        let current = current_folder()?;
         if let Some(missing) = paths.iter().find(|path| path.symlink_metadata().is_err()) {
-            return Err(Error::new(format!("there is no file or folder {}", missing.display())));
+            return Err(missing_path(&missing.to_string_lossy()));
         }
-        let given = unsaved.into_iter().chain(paths.iter().map(PathBuf::as_path));
+        Self::around(unsaved.into_iter().chain(paths.iter().map(PathBuf::as_path)), config)
+    }
+
+    /// For paths that need not be on disk.
+    pub fn around<'p>(given: impl Iterator<Item = &'p Path>, config: Option<&Path>) -> Result<Self, Error> {
+        let current = current_folder()?;
         let mut places: Vec<_> = given.map(|path| real_path(&current.join(path))).collect();
         let root = match config {
             Some(config) => Root::named(config)?,
@@ -54,6 +62,14 @@ impl Project {
     pub fn here() -> Result<Self, Error> {
         let root = Root::at(&current_folder()?);
         Ok(Self { root, paths: vec![String::new()], way_to_root: String::new(), current: Some(String::new()) })
+    }
+
+    pub fn require_paths_in(&self, tree: &SourceTree) -> Result<(), Error> {
+        let missing = self
+            .paths
+            .iter()
+            .find(|path| tree.lookup(SourceTree::ROOT, path).is_none() && !self.root.path.join(path).exists());
+        missing.map_or(Ok(()), |path| Err(missing_path(&self.locate(path))))
     }
 
     /// The first place asked about.

@@ -40,6 +40,7 @@ pub fn verification(results: &[Verification]) -> String {
         );
     }
     out.push(match number(results, Proof::Missed) {
+        0 if number(results, Proof::Reported) == 1 => "the planted fault was reported".to_owned(),
         0 => format!("all {} were reported", count(number(results, Proof::Reported), "planted fault")),
         missed => format!("{} would pass unreported", count(missed, "fault")),
     });

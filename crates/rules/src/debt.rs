@@ -12,7 +12,7 @@ pub enum EntryKind {
     Chain,
     /// The last import of a chain. A new one behind an old chain is new debt.
     Hop,
-    /// `path` imports `target` within a cycle. Either may be a folder.
+    /// `path` imports `target` within a cycle.
     Cycle,
     /// Something about `path` itself, told apart by `detail`.
     File,

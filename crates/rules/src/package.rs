@@ -42,7 +42,10 @@ impl PackagePattern {
         let names = expand_braces(name).map_err(|cause| origin.error(cause))?;
         let script = names.iter().map(|name| name.split_terminator('/').map(Segment::new).collect()).collect();
         // No module has a hyphen in its name, but its distribution often does.
-        let python = names.iter().map(|name| name.replace('-', "_").split('.').map(Segment::new).collect()).collect();
+        let python = names
+            .iter()
+            .map(|name| name.trim_end_matches(".*").replace('-', "_").split('.').map(Segment::new).collect())
+            .collect();
         Ok(Self {
             text: text.to_owned(),
             subtracts: body.len() < text.len(),

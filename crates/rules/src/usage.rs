@@ -28,6 +28,11 @@ pub fn edge_of<'a>(graph: &'a Graph, file: FileId, outline: &Outline, imported: 
     of_statement.clone().find(takes_name).or(of_statement.clone().next())
 }
 
+pub fn is_type_only(graph: &Graph, file: FileId, edge: &Edge, outline: &Outline, imported: &Imported) -> bool {
+    graph.import(file, edge).kind == layerlint_syntax::ImportKind::Type
+        || outline.text[imported.item.clone()].starts_with("type ")
+}
+
 /// The items that come through the edge.
 pub fn taken<'a>(graph: &Graph, file: FileId, edge: &Edge, outline: &'a Outline) -> Vec<Taken<'a>> {
     let (specifier, line) = (graph.specifier(file, edge), graph.import(file, edge).span.start.line);

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         outline.calls.iter().for_each(|call| _ = outline.callees(call));
         // The grammars accept control characters and keywords in places where the languages do not.
         let is_plain_text = bytes.iter().all(|byte| matches!(byte, b'\n' | b' '..=b'~'));
-        if is_plain_text && skimmed.problems.is_empty() && outline.statements.iter().all(|statement| statement.is_valid) {
+        if is_plain_text && skimmed.problems.is_empty() && outline.is_valid {
             let parsed = extract_by_parsing(language, bytes);
             for import in &parsed.imports {
                 let is_same = |other| skimmed.specifier(other) == parsed.specifier(import);

@@ -120,6 +120,10 @@ impl Past for Record {
         starts[..starts.len() - 1].binary_search_by(|&start| file_at(start).cmp(path)).is_ok()
     }
 
+    fn checked(&self, folder: &str) -> bool {
+        self.files.split('\0').any(|file| layerlint_graph::path::below(folder, file).is_some())
+    }
+
     fn gone(&self, now: &SourceTree) -> Vec<(String, Sketch)> {
         let gone = self.sketches.iter().filter(|(path, _)| now.lookup(SourceTree::ROOT, path).is_none());
         gone.map(|(path, sketch)| (path.clone(), sketch.clone())).collect()

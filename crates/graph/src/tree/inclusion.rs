@@ -62,6 +62,12 @@ impl SourceTree {
         false
     }
 
+    /// The virtual environments that have been left out so far, each with the entries that mark it as one.
+    pub fn environments(&self) -> impl Iterator<Item = (&str, [String; 2])> {
+        let folders = self.environments.iter().map(|(_, &dir)| self.dir_path(dir));
+        folders.map(|folder| (folder, ENVIRONMENT_MARKERS.map(|marker| path::join(folder, marker))))
+    }
+
     fn status_of(&self, dir: DirId, name: &str, is_dir: bool) -> Status {
         let inclusion = self.inclusion(dir);
         if inclusion.status == Status::Out || NEVER.contains(&name) {
@@ -110,7 +116,11 @@ impl SourceTree {
                     // The user asked for this root, so what ignores it as a whole does not apply.
                     (Status::Out, true) => {}
                     (Status::Out, false) => return DirInclusion { status, ..inclusion },
-                    (_, false) if ENVIRONMENT_MARKERS.iter().any(|marker| self.has(id, marker)) => {
+                    (_, false)
+                        if ENVIRONMENT_MARKERS.iter().any(|marker| self.has(id, marker))
+                            && self.python_init(id).is_none() =>
+                    {
+                        self.environments.push(id);
                         return DirInclusion { status: Status::Out, ..inclusion };
                     }
                     _ => inclusion = DirInclusion { status, ..self.inclusion(parent).clone() },

@@ -93,6 +93,7 @@ pub struct SourceTree {
     dirs: boxcar::Vec<Dir>,
     files: boxcar::Vec<SourceFile>,
     links: boxcar::Vec<Link>,
+    environments: boxcar::Vec<DirId>,
     unreadable: Mutex<BTreeSet<Unreadable>>,
 }
 
@@ -114,11 +115,21 @@ impl SourceTree {
                 inclusion: OnceLock::new(),
             });
         }
-        let (files, links, unreadable) = Default::default();
+        let (files, links, environments, unreadable) = Default::default();
         let below_top = overlay.snapshot.as_ref().and_then(|snapshot| root.strip_prefix(snapshot.top()).ok());
         let snapshot_prefix = below_top.map(path::from_os).unwrap_or_default();
         let is_current_dir = std::env::current_dir().is_ok_and(|current| current == root);
-        Self { root_path: root.to_owned(), is_current_dir, overlay, snapshot_prefix, dirs, files, links, unreadable }
+        Self {
+            root_path: root.to_owned(),
+            is_current_dir,
+            overlay,
+            snapshot_prefix,
+            dirs,
+            files,
+            links,
+            environments,
+            unreadable,
+        }
     }
 
     pub fn root_path(&self) -> &Path {

@@ -67,6 +67,9 @@ impl Arguments {
         if let Some(folder) = self.stdin_filename.as_ref().filter(|path| path.is_dir()) {
             return Err(Error::new(format!("--stdin-filename needs a file, and {} is a folder", folder.display())));
         }
+        if self.staged {
+            return Project::around(self.paths.iter().map(PathBuf::as_path), self.config.path());
+        }
         Project::find(&self.paths, self.stdin_filename.as_deref(), self.config.path())
     }
 
@@ -100,9 +103,13 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
 
 /// Checks once, and prints the result.
 pub fn report(arguments: &Arguments, project: &Project, view: &View) -> Result<Verdict, Error> {
+    if arguments.staged {
+        project.require_paths_in(view.tree())?;
+    }
     let scope = project.scope(view.tree());
     let outcome = progress::during(|| {
         let mut outcome = judge(arguments, view, &scope)?;
+        outcome.lack_of_rules.take().map_or(Ok(()), Err)?;
         add_advice(view, &mut outcome, arguments.format, &scope);
         Ok::<_, Error>(outcome)
     })

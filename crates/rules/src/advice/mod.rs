@@ -187,7 +187,11 @@ pub fn advise<'f>(view: &View, findings: impl IntoIterator<Item = &'f mut Findin
             finding.fix.truncate(finding.own_fix_length);
             // The rule's own text decides; what restructures the code is only another way.
             let is_restructuring = !matches!(remedy.kind, RemedyKind::DeleteImport | RemedyKind::RerouteImport);
-            finding.fix += if finding.own_fix_length > 0 && is_restructuring { "If that does not fit: " } else { "" };
+            finding.fix += if finding.own_fix_length > 0 && is_restructuring {
+                "If that does not fit, here is another way. "
+            } else {
+                ""
+            };
             finding.fix += &text;
         }
         finding.remedy = Some(remedy);

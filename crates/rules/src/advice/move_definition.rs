@@ -72,6 +72,8 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<Advice> {
     let line = bundle.outline.line(bundle.outline.top_level(&wanted[0]).next()?.at);
     let (needs, it) = if wanted.len() == 1 { ("needs", "it") } else { ("need", "them") };
     let with = if helpers.is_empty() { String::new() } else { format!(", with {},", quoted_list(helpers, "and")) };
+    let own_layer = adviser.judge_of(finding).and_then(|(_, judge)| Some(judge.layers_from(&finding.path).first()?.0));
+    let importer = own_layer.map_or(finding.path.clone(), |layer| format!("`{layer}`"));
     let is_new = adviser.view.tree().source(&destination.path).is_none();
     let layer = destination.layer.as_ref().map_or(String::new(), |layer| format!(" in `{layer}`"));
     let mut changes = Vec::from_iter((!followers.is_empty()).then(|| {
@@ -86,9 +88,8 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<Advice> {
         format!("{} must then import", changes.join(" and "))
     };
     let text = format!(
-        "{} ({home}:{line}) {needs} nothing that {} may not use. Move {it}{with} to {}{}{layer}; {follow} {it}{}.",
+        "{} ({home}:{line}) {needs} nothing that {importer} may not import. Move {it}{with} to {}{}{layer}; {follow} {it}{}.",
         quoted_list(wanted, "and"),
-        finding.path,
         if is_new { "a new file " } else { "" },
         destination.path,
         if changes.is_empty() { "" } else { " from there" },
@@ -122,6 +123,18 @@ impl<'a> Bundle<'a> {
             .iter()
             .filter(move |binding| binding.is_top_level && binding.name == name)
             .filter_map(|binding| Some(&outline.statement_at(binding.at)?.range))
+    }
+
+    /// The definitions, after the file's imports, through which their calls are known.
+    fn code(&self) -> String {
+        let is_import = |binding: &&layerlint_syntax::outline::Binding| {
+            binding.is_top_level && matches!(binding.value, Value::Imported(_))
+        };
+        let imported = self.outline.bindings.iter().filter(is_import).map(|binding| &binding.name);
+        let mut ranges: Vec<_> = imported.chain(&self.names).flat_map(|name| self.ranges(name)).collect();
+        ranges.sort_by_key(|range| range.start);
+        ranges.dedup();
+        ranges.into_iter().flat_map(|range| [&self.outline.text[range.clone()], "\n"]).collect()
     }
 
     /// Adds what one definition uses. `None` if it cannot be moved for sure.
@@ -190,13 +203,9 @@ fn destinations(adviser: &Adviser, site: &Site, bundle: &Bundle) -> Vec<Destinat
     let mut add = |paths: Vec<String>, layer: Option<&str>| {
         destinations.extend(paths.into_iter().map(|path| Destination { path, layer: layer.map(String::from) }))
     };
-    // In a chain, the importer is outside the layers, and which layer's chain this is says nothing.
-    if site.path != start {
-        add([new_files(path::split(site.path).0), vec![site.path.to_owned()]].concat(), None);
-        return destinations;
-    }
     let layers = adviser.judge_of(&site.finding).map(|(_, judge)| judge.layers_from(start)).unwrap_or_default();
-    for (layer, matcher) in &layers {
+    // In a chain, the importer is outside the layers, and which layer's chain this is says nothing.
+    for (layer, matcher) in layers.iter().filter(|_| site.path == start) {
         let own = matcher.covers(start).then(|| [new_files(path::split(start).0), vec![start.to_owned()]].concat());
         let others = matcher.matches(tree).into_iter().take(3).flat_map(|found| {
             if tree.source(&found.path).is_some() { vec![found.path] } else { new_files(&found.path) }
@@ -216,6 +225,9 @@ fn destinations(adviser: &Adviser, site: &Site, bundle: &Bundle) -> Vec<Destinat
         folders.retain(is_shared);
         folders.into_iter().for_each(|folder| add(new_files(folder), None));
     }
+    if site.path != start {
+        add([new_files(path::split(site.path).0), vec![site.path.to_owned()]].concat(), None);
+    }
     destinations
 }
 
@@ -228,10 +240,14 @@ fn fits(adviser: &Adviser, site: &Site, bundle: &Bundle, destination: &str) -> b
     let is_allowed = adviser.permits(home, Wanted::path(destination))
         && adviser.permits_at(site, Wanted::path(destination))
         && bundle.needs.iter().all(may_need);
+    // A rule may object to the code there, or to the name of a new file.
+    let is_new = graph.tree.source(destination).is_none();
+    let objects = |finding: &crate::Finding| finding.kind == Kind::Syntax || (is_new && finding.kind == Kind::Layout);
     is_allowed
+        && (adviser.judges.iter().all(|(instance, _)| !matches!(instance.rule.kind, Kind::Syntax | Kind::Layout))
+            || !adviser.findings_with(destination, &bundle.code()).iter().any(objects))
         && match graph.tree.source(destination) {
-            // A rule about names or companions may object to a new file.
-            None => adviser.findings_with(destination, "").is_empty(),
+            None => true,
             Some(file) => {
                 let clashes = |name: &String| {
                     graph.outline(file).is_none_or(|outline| {

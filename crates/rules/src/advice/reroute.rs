@@ -70,6 +70,7 @@ fn find_route<'a>(adviser: &Adviser, site: &Site, taken: &'a Taken<'a>, old_name
     let is_allowed = |file: FileId| {
         file != site.file && file != target && adviser.permits_at(site, Wanted::path(adviser.path(file)))
     };
+    let needs_value = !crate::usage::is_type_only(graph, site.file, site.edge, site.outline, taken.imported);
     // The real home comes first, and then the files that pass the name on.
     let on_the_way = trail.offers.iter().rev().find(|(file, _)| is_allowed(*file)).cloned();
     let (file, name) = on_the_way.or_else(|| {
@@ -80,7 +81,7 @@ fn find_route<'a>(adviser: &Adviser, site: &Site, taken: &'a Taken<'a>, old_name
         let mut gateways =
             gateways.flatten().filter(|&gateway| is_allowed(gateway) && !adviser.reaches(gateway, site.file)).take(20);
         let (file, name, is_certain) = gateways.find_map(|gateway| {
-            offered_by(adviser, gateway, &trail).map(|(name, is_certain)| (gateway, name, is_certain))
+            offered_by(adviser, gateway, &trail, needs_value).map(|(name, is_certain)| (gateway, name, is_certain))
         })?;
         trail.is_certain &= is_certain;
         Some((file, name))
@@ -90,7 +91,7 @@ fn find_route<'a>(adviser: &Adviser, site: &Site, taken: &'a Taken<'a>, old_name
 }
 
 /// The name under which a file offers the definition, and whether that is certain.
-fn offered_by(adviser: &Adviser, file: FileId, wanted: &Trail) -> Option<(String, bool)> {
+fn offered_by(adviser: &Adviser, file: FileId, wanted: &Trail, needs_value: bool) -> Option<(String, bool)> {
     let (graph, known) = (&adviser.view.graph, || wanted.offers.iter().map(|(_, name)| name));
     let outline = graph.outline(file)?;
     let is_known = |imported: &layerlint_syntax::outline::Imported| {
@@ -106,19 +107,11 @@ fn offered_by(adviser: &Adviser, file: FileId, wanted: &Trail) -> Option<(String
         .iter()
         .filter(|binding| matches!(&binding.value, Value::Imported(imported) if is_known(imported)))
         .map(|binding| &binding.name);
-    // A file that offers only the type cannot stand in for the value.
-    let offers_value = |trail: &Trail| {
-        let of_step = |step: &[(FileId, String)]| {
-            graph.edges(step[0].0).iter().any(|edge| {
-                edge.target.file() == Some(step[1].0)
-                    && graph.import(step[0].0, edge).kind != layerlint_syntax::ImportKind::Type
-            })
-        };
-        trail.offers.windows(2).all(of_step)
-    };
     let mut trails = known().chain(exported).chain(bound).filter_map(|name| Some((name, trace(graph, file, name)?)));
-    let (name, trail) = trails.find(|(name, trail)| trail.ends_as(wanted) && !name.starts_with('_'))?;
-    Some((name.clone(), trail.is_certain && offers_value(&trail)))
+    let (name, trail) = trails.find(|(name, trail)| {
+        trail.ends_as(wanted) && !name.starts_with('_') && !(needs_value && trail.is_type_only)
+    })?;
+    Some((name.clone(), trail.is_certain))
 }
 
 /// One import statement for each file that names now come from.

@@ -18,6 +18,8 @@ pub struct Trail {
     pub at: usize,
     /// Whether each file on the way binds the name once and for good.
     pub is_certain: bool,
+    /// Whether some file on the way passes it on only to type checkers.
+    pub is_type_only: bool,
 }
 
 impl Trail {
@@ -46,16 +48,19 @@ impl Tracer<'_> {
     fn offered(&mut self, file: FileId, name: &str) -> Option<Trail> {
         self.budget = self.budget.checked_sub(1)?;
         let outline = self.graph.outline(file)?;
-        let export = outline.exports.iter().find(|export| export.name == name).map(|export| &export.source);
-        let mut trail = match export {
+        let export = outline.exports.iter().find(|export| export.name == name);
+        let mut trail = match export.map(|export| &export.source) {
             Some(ExportSource::Local(local)) => self.bound(file, outline, local)?,
             Some(ExportSource::Module(imported)) => self.imported(file, outline, imported, imported.name.as_ref()?)?,
-            Some(ExportSource::Anonymous(at)) => Trail { offers: Vec::new(), local: None, at: *at, is_certain: true },
+            Some(ExportSource::Anonymous(at)) => {
+                Trail { offers: Vec::new(), local: None, at: *at, is_certain: true, is_type_only: false }
+            }
             None if outline.language == Language::Python && outline.top_level(name).next().is_some() => {
                 self.bound(file, outline, name)?
             }
             None => self.through_wildcards(file, outline, name)?,
         };
+        trail.is_type_only |= export.is_some_and(|export| export.is_type_only);
         trail.offers.push((file, name.to_owned()));
         Some(trail)
     }
@@ -73,7 +78,13 @@ impl Tracer<'_> {
                 self.imported(file, outline, imported, imported.name.as_ref()?)?
             }
             _ if bindings.iter().any(|binding| matches!(binding.value, Value::Imported(_))) => return None,
-            _ => Trail { offers: Vec::new(), local: Some(local.to_owned()), at: first.at, is_certain: true },
+            _ => Trail {
+                offers: Vec::new(),
+                local: Some(local.to_owned()),
+                at: first.at,
+                is_certain: true,
+                is_type_only: false,
+            },
         };
         trail.is_certain &= is_settled;
         Some(trail)
@@ -81,7 +92,9 @@ impl Tracer<'_> {
 
     fn imported(&mut self, file: FileId, outline: &Outline, imported: &Imported, name: &str) -> Option<Trail> {
         let edge = edge_of(self.graph, file, outline, imported).filter(|edge| edge.submodule.is_none())?;
-        self.offered(edge.target.file()?, name)
+        let mut trail = self.offered(edge.target.file()?, name)?;
+        trail.is_type_only |= crate::usage::is_type_only(self.graph, file, edge, outline, imported);
+        Some(trail)
     }
 
     fn through_wildcards(&mut self, file: FileId, outline: &Outline, name: &str) -> Option<Trail> {

@@ -50,7 +50,11 @@ pub fn advise(adviser: &Adviser, site: &Site) -> Option<Advice> {
         || (is_python
             && (path::split(site.path).1.starts_with("__init__")
                 || adviser.view.graph.import(site.file, site.edge).attempted));
-    if is_deliberate || !site.taken.iter().all(is_unused) {
+    // pytest finds a fixture by its being imported.
+    let has_fixtures =
+        |target| adviser.view.tree().read_text(adviser.path(target)).is_ok_and(|text| text.contains("fixture"));
+    let is_test = is_python && path::split(site.path).1.contains("test");
+    if is_deliberate || (is_test && site.target().is_none_or(has_fixtures)) || !site.taken.iter().all(is_unused) {
         return None;
     }
     // In Python, what a module imports can be imported from it.

@@ -65,6 +65,9 @@ pub trait Past: Versions {
     /// Whether the file was there.
     fn had(&self, path: &str) -> bool;
 
+    /// Whether files in this folder were checked.
+    fn checked(&self, folder: &str) -> bool;
+
     /// The source files that are no longer there.
     fn gone(&self, now: &SourceTree) -> Vec<(String, Sketch)>;
 }
@@ -85,7 +88,7 @@ impl Loosening {
             Self::Config => "a change to the config",
             Self::Baseline => "a new baseline entry",
             Self::IgnoreComment => "a new ignore comment",
-            Self::Gitignore => "a change to .gitignore",
+            Self::Gitignore => "a change to .gitignore or a new pyvenv.cfg",
         }
     }
 }
@@ -150,6 +153,8 @@ pub fn check_since(now: &View, scope: &Scope, past: &dyn Past) -> Result<Outcome
         Ok(strict) => outcome.hidden = change.hidden(&outcome, strict.unwrap_or_default().findings),
         Err(error) => outcome.notes.push(unusable_former_rules(&error)),
     }
+    // That is only a folder and its pattern being renamed together.
+    outcome.hidden.retain(|hidden| hidden.finding.kind != Kind::UnmatchedPattern);
     Ok(outcome)
 }
 
@@ -210,7 +215,13 @@ impl<'a> Change<'a> {
         let mut is_changed = self.selection.is_err();
         let added =
             rule_files(tree, selection).into_keys().filter(|path| !former.contains_key(path)).map(|path| (path, None));
-        let restored = former.iter().map(|(path, text)| (path.clone(), Some(text.clone())));
+        // A project that was moved or deleted as a whole took its config with it.
+        let has_folder = |path: &str| {
+            !crate::config::is_config_name(path)
+                || tree.lookup_dir(SourceTree::ROOT, layerlint_graph::path::split(path).0).is_some()
+        };
+        let restored =
+            former.iter().filter(|(path, _)| has_folder(path)).map(|(path, text)| (path.clone(), Some(text.clone())));
         let ignoring = with_ignore_files.then(|| ignore_files(tree, selection)).into_iter().flatten();
         let ignoring = ignoring.map(|(path, _)| (self.past.ignore_file(&path), path)).map(|(text, path)| (path, text));
         for (path, text) in added.chain(restored).chain(ignoring) {
@@ -224,6 +235,11 @@ impl<'a> Change<'a> {
                 }
                 (None, _) => overlay.remove(path),
             }
+        }
+        // One empty file is enough to pass a folder of code off as a virtual environment.
+        for (_, markers) in tree.environments().filter(|(folder, _)| self.past.checked(folder)) {
+            is_changed = true;
+            markers.into_iter().for_each(|marker| overlay.remove(marker));
         }
         self.now.graph.load(&selection.files);
         let has_new_excuse = |&file: &_| {

@@ -91,6 +91,10 @@ impl Past for Revision<'_> {
         self.view.tree().lookup(SourceTree::ROOT, path).is_some()
     }
 
+    fn checked(&self, folder: &str) -> bool {
+        self.view.tree().lookup_dir(SourceTree::ROOT, folder).is_some_and(|dir| self.view.tree().includes_dir(dir))
+    }
+
     fn gone(&self, now: &SourceTree) -> Vec<(String, Sketch)> {
         let tree = self.view.tree();
         let gone = tree

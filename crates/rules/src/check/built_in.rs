@@ -98,6 +98,13 @@ pub fn instantiate<'a>(run: &'a Run<'a>, config: &'a Config) -> Vec<Instance<'a>
                 }
             }
         }
+        if !rule.optional && run.is_whole() && !run.is_only_asking {
+            rule.body
+                .naming()
+                .into_iter()
+                .flat_map(|patterns| patterns.adding())
+                .for_each(|pattern| report_slips(run, config, rule, pattern, &folders));
+        }
         instances.extend(folders.into_iter().map(|folder| Instance::new(run, config, rule, folder)));
     }
     instances
@@ -123,6 +130,30 @@ fn report_untranslated(run: &Run, config: &Config) {
         let finding =
             BuiltIn { kind: Kind::Untranslated, path, span, detail: &part.message, message, fix }.finding(config);
         finding.into_iter().for_each(|finding| run.report(Finding { severity: part.severity, ..finding }));
+    }
+}
+
+/// An alternative in braces may well name nothing, so only one that looks like a slip is reported, as a warning.
+fn report_slips(run: &Run, config: &Config, rule: &Rule, pattern: &Pattern, folders: &[String]) {
+    let tree = run.graph.tree;
+    let alternatives = crate::pattern::expand_braces(&pattern.text).unwrap_or_default();
+    let exists = |text: &str| {
+        let named = Pattern::new(text, pattern.origin.clone());
+        named.is_ok_and(|named| {
+            folders.iter().any(|folder| Matcher::new(tree, [&named], &config.root, folder).names_anything(tree, false))
+        })
+    };
+    for missing in alternatives.iter().filter(|text| alternatives.len() > 1 && exists(&pattern.text) && !exists(text)) {
+        let meant = folders
+            .iter()
+            .take(3)
+            .find_map(|folder| crate::pattern::respelt(tree, tree.lookup_dir(SourceTree::ROOT, folder)?, missing));
+        let Some(meant) = meant.filter(|meant| !alternatives.contains(meant)) else { continue };
+        let (message, fix) =
+            (format!("`{missing}` in rule `{}` names nothing", rule.name), format!("Did you mean `{meant}`?"));
+        let (path, span, detail) = (pattern.origin.path(), pattern.origin.span(), &format!("{}: {missing}", rule.name));
+        let finding = BuiltIn { kind: Kind::UnmatchedPattern, path, span, detail, message, fix }.finding(config);
+        finding.into_iter().for_each(|finding| run.report(Finding { severity: crate::Severity::Warning, ..finding }));
     }
 }
 

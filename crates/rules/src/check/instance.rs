@@ -76,6 +76,20 @@ impl<'a> Instance<'a> {
         self.skips.has(Skip::Test) && self.config.tests.covers(path)
     }
 
+    /// What the exceptions let a file import, if any is about it.
+    pub fn excepted_for(&self, importer: &str) -> Option<String> {
+        let fitting = self
+            .exceptions
+            .iter()
+            .zip(&self.rule.except)
+            .filter(|(bound, _)| bound.from.is_empty() || bound.from.covers(importer));
+        let targets = fitting.map(|(_, exception)| {
+            Some(format!("{} {}", exception.to, exception.packages).trim().to_owned()).filter(|text| !text.is_empty())
+        });
+        Some(targets.map(|target| target.unwrap_or("anything".into())).collect::<Vec<_>>().join(", "))
+            .filter(|text| !text.is_empty())
+    }
+
     /// Whether an exception fits such an import, or, with no target, some import of a package.
     pub fn may_except(&self, importer: &str, target: Option<&str>) -> bool {
         let fits = |bound: &BoundException| bound.to.is_empty() || target.is_some_and(|target| bound.to.covers(target));

@@ -58,6 +58,8 @@ pub struct Outcome {
     pub stale: Vec<Entry>,
     /// Where former rules were used, why today's could not be.
     pub broken_config: Option<Error>,
+    /// Set if the configs have work for hooks only.
+    pub lack_of_rules: Option<Error>,
     /// False if no rule is about code.
     pub needs_sources: bool,
     /// The source files in scope.
@@ -83,7 +85,7 @@ pub fn check(view: &View, scope: &Scope, options: Options) -> Result<Outcome, Er
 /// `selection` must be that of the scope.
 pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, options: Options) -> Result<Outcome, Error> {
     let (graph, tree) = (&view.graph, view.tree());
-    require_rules(view, selection)?;
+    let lack_of_rules = require_rules(view, selection)?;
     let with_baseline = selection.configs.iter().filter(|_| !options.ignores_baseline);
     let baseline = with_baseline.map(|config| config.baseline(tree)).collect::<Result<Vec<_>, _>>()?.concat();
     let is_whole = matches!(scope, Scope::Whole);
@@ -109,7 +111,7 @@ pub fn check_selection(view: &View, scope: &Scope, selection: &Selection, option
     }
     built_in::report_manifests(&run);
 
-    let mut outcome = run.finish();
+    let mut outcome = Outcome { lack_of_rules, ..run.finish() };
     outcome.needs_sources = selection
         .configs
         .iter()
@@ -134,14 +136,21 @@ pub(crate) fn with_judges<T>(view: &View, selection: &Selection, work: impl FnOn
     work(&instances.iter().map(|instance| (instance, instance.rule.body.bind(instance))).collect::<Vec<_>>())
 }
 
-pub(crate) fn require_rules(view: &View, selection: &Selection) -> Result<(), Error> {
+/// A config that only guards files or runs commands is of use to hooks, so that is given as a flaw
+/// rather than as a failure.
+pub(crate) fn require_rules(view: &View, selection: &Selection) -> Result<Option<Error>, Error> {
     let Some(first) = selection.configs.first() else {
         let help = "write a layerlint.toml at the root of the project, or name one with --config";
         return Err(Error::new(format!("no config found in or above {}", view.tree().root_path().display())).help(help));
     };
     let has_rules = |selection: &Selection| selection.configs.iter().any(|config| !config.rules.is_empty());
     if !has_rules(selection) && !has_rules(&Selection::new(view.tree(), view.configs(), &Scope::Whole)?) {
-        return Err(Error::new(format!("{} has no rules, so there is nothing to check", first.path)));
+        let error = Error::new(format!("{} has no rules, so there is nothing to check", first.path));
+        return if selection.configs.iter().any(|config| config.hook_settings.has_work()) {
+            Ok(Some(error))
+        } else {
+            Err(error)
+        };
     }
-    Ok(())
+    Ok(None)
 }

@@ -86,6 +86,9 @@ impl Default for HookSettings {
 }
 
 impl HookSettings {
+    pub(crate) fn has_work(&self) -> bool {
+        self.no_edit.len() + self.no_delete.len() + self.no_read.len() + self.no_run.len() + self.commands.len() > 0
+    }
     /// Guards add to those that are inherited, and a command replaces an inherited one of its name.
     pub(super) fn apply(&mut self, file: &File, table: &super::file::Table) -> Result<(), Error> {
         self.max_blocks = table.hooks.max_blocks.unwrap_or(self.max_blocks);

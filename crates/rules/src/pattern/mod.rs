@@ -8,7 +8,7 @@ mod set;
 
 use crate::{Error, Origin};
 pub use matcher::{Matcher, stands_for_its_folder};
-pub use nearest::nearest_path;
+pub use nearest::{nearest_path, respelt};
 pub use search::Match;
 pub use set::PathSet;
 

@@ -31,6 +31,11 @@ pub fn nearest_path(tree: &SourceTree, folder: DirId, written: &str) -> Option<S
     Some(suggestion + wild).filter(|suggestion| suggestion != written)
 }
 
+/// The path with each segment corrected to the nearest name that is there.
+pub fn respelt(tree: &SourceTree, folder: DirId, written: &str) -> Option<String> {
+    follow(tree, folder, written, true).filter(|meant| strsim::damerau_levenshtein(meant, written) == 1)
+}
+
 /// Follows the segments from a folder, taking the nearest name for each if it may.
 fn follow(tree: &SourceTree, mut dir: DirId, literal: &str, may_correct: bool) -> Option<String> {
     let mut found = Vec::new();

@@ -197,6 +197,9 @@ impl Judge for Bound<'_> {
         let mut files = instance.files_in_scope(&[&self.files]);
         files.retain(|&file| self.rule.speaks(instance.tree().path(file)));
         match files[..] {
+            [] if !instance.rule.optional && instance.rule.within.is_empty() => {
+                instance.note("no file of its language is there to judge".into())
+            }
             [only] => self.judge_file(instance, only),
             _ => files.par_iter().for_each(|&file| self.judge_file(instance, file)),
         }

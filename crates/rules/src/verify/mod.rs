@@ -33,6 +33,7 @@ pub fn verify(view: &View) -> Result<Vec<Verification>, Error> {
     let selection = Selection::new(view.tree(), view.configs(), &Scope::Whole)?;
     let today =
         check_selection(view, &Scope::Whole, &selection, Options { ignores_baseline: true, ..Options::default() })?;
+    today.lack_of_rules.clone().map_or(Ok(()), Err)?;
     // A made-up file would make a misspelt pattern match.
     let unmatched =
         today.findings.iter().filter(|finding| finding.kind == Kind::UnmatchedPattern).map(|finding| Verification {
@@ -113,7 +114,9 @@ fn diagnose(instance: &Instance, plant: &Plant) -> String {
     };
     let cause = match () {
         () if instance.config.exclude.covers(path) => "`exclude` leaves that file out",
-        () if instance.tree().would_leave_out(path) => ".gitignore leaves that file out",
+        () if instance.tree().would_leave_out(path) => {
+            ".gitignore leaves that file out, or it is in a virtual environment"
+        }
         () if instance.skips_file(path) => "`skip` leaves that file out as a test",
         () if instance.may_except(path, plant.target.as_deref()) => "`except` allows it",
         () => "the rule's own patterns overlap so as to allow it",

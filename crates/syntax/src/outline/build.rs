@@ -45,6 +45,7 @@ pub fn build(language: Language, text: String) -> Option<Outline> {
         std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect();
     let outline = Outline {
         language,
+        is_valid: !tree.root_node().has_error(),
         line_starts,
         text,
         bindings,

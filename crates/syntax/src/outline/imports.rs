@@ -63,6 +63,10 @@ pub fn add_import(builder: &mut Builder, statement: Node) {
     }
 }
 
+fn has_type(node: Node) -> bool {
+    parser::children(node).iter().any(|part| part.kind() == "type")
+}
+
 pub fn add_export(builder: &mut Builder, statement: Node) {
     let (source, parts) = (statement.child_by_field_name("source"), parser::children(statement));
     let is_default = parts.iter().any(|part| part.kind() == "default");
@@ -75,8 +79,11 @@ pub fn add_export(builder: &mut Builder, statement: Node) {
             }
             ("namespace_export", Some(source)) => {
                 let module = ExportSource::Module(imported(builder, statement, source, *part, None));
-                exports
-                    .extend(part.named_child(0).map(|name| Export { name: unquoted(builder, name), source: module }));
+                exports.extend(part.named_child(0).map(|name| Export {
+                    name: unquoted(builder, name),
+                    source: module,
+                    is_type_only: has_type(statement),
+                }));
             }
             ("export_clause", _) => exports.extend(parser::operands(*part).into_iter().map(|item| {
                 let (name, alias) = name_and_alias(item);
@@ -84,6 +91,7 @@ pub fn add_export(builder: &mut Builder, statement: Node) {
                     source.map(|source| imported(builder, statement, source, item, Some(unquoted(builder, name))));
                 Export {
                     name: unquoted(builder, alias),
+                    is_type_only: has_type(statement) || has_type(item),
                     source: from_module.map_or(ExportSource::Local(builder.text(name)), ExportSource::Module),
                 }
             })),
@@ -107,13 +115,18 @@ pub fn add_export(builder: &mut Builder, statement: Node) {
                 exports.push(Export {
                     name: if is_default { "default".into() } else { local.clone() },
                     source: ExportSource::Local(local),
+                    is_type_only: false,
                 });
             }
             true
         });
     }
     if is_default && exports.is_empty() {
-        exports.push(Export { name: "default".into(), source: ExportSource::Anonymous(statement.start_byte()) });
+        exports.push(Export {
+            name: "default".into(),
+            source: ExportSource::Anonymous(statement.start_byte()),
+            is_type_only: false,
+        });
     }
     if source.is_some() {
         builder.passed = statement.byte_range();

@@ -16,6 +16,8 @@ pub struct Outline {
     pub language: Language,
     /// The decoded file, which all ranges refer to.
     pub text: String,
+    /// Whether the grammar accepts all of it.
+    pub is_valid: bool,
     /// Each in source order.
     pub bindings: Vec<Binding>,
     pub uses: Vec<Use>,
@@ -92,6 +94,8 @@ impl Call {
 pub struct Export {
     pub name: String,
     pub source: ExportSource,
+    /// Exported with `type`, so that it cannot be used as a value.
+    pub is_type_only: bool,
 }
 
 pub enum ExportSource {

@@ -83,6 +83,7 @@ pub fn collect(source: &[u8], locator: Locator, collector: &mut Collector) {
         let manner = contexts.manner(site.block);
         match site.kind {
             SiteKind::Statement => next_statement = statements.emit(next_statement, site.at, manner, collector),
+            SiteKind::Stray => collector.broken_import(site.at),
             SiteKind::Callee => call::read(source, site.at, &aliases, manner, collector),
         }
     }

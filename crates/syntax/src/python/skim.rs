@@ -11,6 +11,8 @@ pub enum SiteKind {
     Statement,
     /// A name that may be a function that imports.
     Callee,
+    /// An `import` in code that starts no statement, as after a slip of the keyboard.
+    Stray,
 }
 
 pub struct Site {
@@ -33,7 +35,8 @@ pub fn skim(source: &[u8], keywords: &[usize], callees: &[usize], wants_comments
     let run = |long_strings| {
         let limit = if wants_comments { source.len() } else { last };
         let (skim, open, fields) = Default::default();
-        Skimmer { source, keywords, callees, wants_comments, long_strings, limit, skim, open, fields }.run()
+        Skimmer { source, keywords, unseen: keywords, callees, wants_comments, long_strings, limit, skim, open, fields }
+            .run()
     };
     // After an unclosed triple quote, strings and code have changed places. Reading every line as
     // code may then find an import in a docstring, which is better than losing a real one.
@@ -43,6 +46,8 @@ pub fn skim(source: &[u8], keywords: &[usize], callees: &[usize], wants_comments
 struct Skimmer<'a> {
     source: &'a [u8],
     keywords: &'a [usize],
+    /// The keywords that have not been passed yet.
+    unseen: &'a [usize],
     callees: &'a [usize],
     wants_comments: bool,
     long_strings: bool,
@@ -110,6 +115,7 @@ impl Skimmer<'_> {
         loop {
             let stop = find_any(source, at, *b"\n\"'#\\;:()[]{}");
             self.code(at..stop);
+            self.strays(at..stop, start);
             at = stop + 1;
             match source.get(stop) {
                 None => return Some(stop),
@@ -174,6 +180,19 @@ impl Skimmer<'_> {
         }
         if starts_import(self.source, at) {
             self.skim.sites.push(Site { kind: SiteKind::Statement, at, block: self.block() });
+        }
+    }
+
+    fn strays(&mut self, range: Range<usize>, line: usize) {
+        while let [at, rest @ ..] = self.unseen
+            && *at < range.end
+        {
+            let mut on_line = self.skim.sites.iter().rev().take_while(|site| site.at >= line);
+            // Where strings are not trusted, the word may well be prose.
+            if *at >= range.start && self.long_strings && on_line.all(|site| site.kind == SiteKind::Callee) {
+                self.skim.sites.push(Site { kind: SiteKind::Stray, at: *at, block: None });
+            }
+            self.unseen = rest;
         }
     }
 

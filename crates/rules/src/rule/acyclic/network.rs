@@ -111,7 +111,7 @@ impl<'a> Network<'a> {
     }
 
     fn report_tangle(&self, mut links: Vec<Link<'a>>) {
-        let (instance, run) = (self.instance, self.instance.run);
+        let run = self.instance.run;
         // Numbered by path, so that the result does not depend on where the search began.
         let mut members: Vec<_> = links.iter().map(|link| link.from).collect::<FxHashSet<_>>().into_iter().collect();
         members.sort_by_key(|&node| self.nodes[node]);
@@ -120,13 +120,12 @@ impl<'a> Network<'a> {
         links.sort_by_key(|link| (link.from, link.to));
         let arrows: Vec<&[Link]> = links.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)).collect();
         let name = |node: usize| self.nodes[members[node]];
-        let entries: Vec<_> = arrows
-            .iter()
-            .map(|arrow| instance.entry(EntryKind::Cycle, name(arrow[0].from), name(arrow[0].to), ""))
-            .collect();
+        let entries: Vec<_> = links.iter().map(|link| self.entry(link)).collect();
         let index_of = |from, to| arrows.partition_point(|arrow| (arrow[0].from, arrow[0].to) < (from, to));
         let is_known = entries.iter().all(|entry| run.knows(entry));
-        let is_wanted = |arrow: usize| is_known || !run.knows(&entries[arrow]);
+        let is_new = |link: &Link| !run.has_debt() || !run.knows(&self.entry(link));
+        let wanted: Vec<_> = arrows.iter().map(|arrow| is_known || arrow.iter().any(is_new)).collect();
+        let is_wanted = |arrow: usize| wanted[arrow];
 
         let mut graph = vec![Vec::new(); members.len()];
         arrows.iter().for_each(|arrow| graph[arrow[0].from].push(arrow[0].to));
@@ -138,9 +137,21 @@ impl<'a> Network<'a> {
         route.rotate_left(cheapest.unwrap_or(0));
 
         let names: Vec<_> = route.iter().chain(&route[..1]).map(|&arrow| name(arrows[arrow][0].from)).collect();
-        let route: Vec<_> = route.into_iter().map(|arrow| (arrows[arrow], &entries[arrow])).collect();
+        // Of the imports that one arrow stands for, the new ones are those to cut.
+        let mut route: Vec<_> = route.into_iter().map(|arrow| arrows[arrow].to_vec()).collect();
+        route[0].retain(|link| is_known || is_new(link));
         run.report_as(self.finding(&route, &names, members.len()), is_known);
         run.results().outcome.supporting.extend(entries);
+    }
+
+    fn entry(&self, link: &Link) -> crate::Entry {
+        let graph = self.instance.graph();
+        self.instance.entry(
+            EntryKind::Cycle,
+            graph.tree.path(link.file),
+            graph.target_path(link.edge).unwrap_or_default(),
+            "",
+        )
     }
 
     /// How much has to move to do without these imports: the names that they take.
@@ -156,7 +167,7 @@ impl<'a> Network<'a> {
         links.iter().map(cost).sum()
     }
 
-    fn finding(&self, route: &[(&[Link<'a>], &crate::Entry)], names: &[&str], members: usize) -> Finding {
+    fn finding(&self, route: &[Vec<Link<'a>>], names: &[&str], members: usize) -> Finding {
         let (instance, graph) = (self.instance, self.instance.graph());
         let first = |links: &[Link<'a>]| {
             *links
@@ -168,7 +179,7 @@ impl<'a> Network<'a> {
             path: graph.tree.path(link.file).to_owned(),
             line: graph.import(link.file, link.edge).span.start.line,
         };
-        let ((to_cut, identity), last) = (route[0], first(route[route.len() - 1].0));
+        let (to_cut, last) = (&route[0][..], first(&route[route.len() - 1]));
         let cut = Breach::direct(instance, first(to_cut).file, first(to_cut).edge, false);
 
         let short = |name: &&str| {
@@ -202,8 +213,8 @@ impl<'a> Network<'a> {
         Finding {
             path: cut.path.to_owned(),
             target: graph.target_path(last.edge).map(String::from),
-            chain: route.iter().map(|(links, _)| hop(first(links))).collect(),
-            ..instance.finding(identity.clone(), span, message, &fill, &advice)
+            chain: route.iter().map(|links| hop(first(links))).collect(),
+            ..instance.finding(self.entry(&first(to_cut)), span, message, &fill, &advice)
         }
     }
 }

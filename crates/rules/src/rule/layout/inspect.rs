@@ -1,5 +1,7 @@
 //! Judges the folders of a `[[layout]]` rule.
 
+use std::sync::atomic::Ordering;
+
 use layerlint_graph::{DirId, Node, SourceTree, path};
 use layerlint_syntax::Span;
 
@@ -48,6 +50,10 @@ impl Bound<'_> {
             if run.has_folder_in_scope(tree.dir_path(dir)) {
                 self.inspect_required(instance, dir);
             }
+        }
+        let is_expected = self.rule.judges_files() && !instance.rule.optional && instance.rule.within.is_empty();
+        if is_expected && !self.has_chosen.load(Ordering::Relaxed) {
+            instance.note("`files` matches nothing".into());
         }
     }
 
@@ -128,6 +134,7 @@ impl Bound<'_> {
         if !is_chosen {
             return;
         }
+        self.has_chosen.store(true, Ordering::Relaxed);
         if let Some(right) = case::corrected(&self.rule.cases, item.name) {
             let cases: Vec<_> = self.rule.cases.iter().map(|case| case.name()).collect();
             let right = path::join(folder, &right);

@@ -157,7 +157,15 @@ impl Body for Layout {
         let require =
             self.require.0.iter().map(|pattern| Matcher::relative(&Patterns(vec![pattern.clone()]))).collect();
         let (deny, files) = (Matcher::relative(&self.deny), Matcher::relative(&self.files));
-        Box::new(Bound { rule: self, folders: instance.bind(&self.folders), allow, deny, require, files })
+        Box::new(Bound {
+            rule: self,
+            folders: instance.bind(&self.folders),
+            allow,
+            deny,
+            require,
+            files,
+            has_chosen: false.into(),
+        })
     }
 }
 
@@ -168,6 +176,8 @@ struct Bound<'a> {
     deny: Matcher,
     require: Vec<Matcher>,
     files: Matcher,
+    /// Whether `files` has matched anything.
+    has_chosen: std::sync::atomic::AtomicBool,
 }
 
 impl Judge for Bound<'_> {
