@@ -28,7 +28,7 @@ class Corpus:
     planted: str | None = None
     """The witness's text, where the package has no such file of its own."""
     without: tuple[str, ...] = ()
-    """Top-level folders of build output."""
+    """Folders of build output, or of files that only some of the tools would read."""
     out_dir: str | None = None
     """Where the manifest expects `sources` to be compiled to."""
 
@@ -106,6 +106,7 @@ CORPORA = (
         layers=_under("sympy", "physics", "solvers", "polys"),
         witness="sympy/polys/planted.py",
         planted="from sympy.physics.wigner import racah\n",
+        without=("sympy/parsing/autolev/test-examples",),
     ),
     Corpus(
         name="react-admin",

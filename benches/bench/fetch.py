@@ -71,7 +71,7 @@ def _is_kept(corpus: Corpus, path: PurePosixPath) -> bool:
         path.suffix == ".pyi" or Language.TYPESCRIPT.owns(path)
     ):
         return False
-    return path.is_relative_to(corpus.sources) and path.parts[0] not in corpus.without
+    return path.is_relative_to(corpus.sources) and not any(map(path.is_relative_to, corpus.without))
 
 
 def _wheel(requirement: str, downloads: Path) -> Iterator[Member]:

@@ -52,7 +52,7 @@ pub struct Outcome {
     pub inherited: Vec<Finding>,
     /// New findings that the change keeps from being reported.
     pub hidden: Vec<Hidden>,
-    /// The last imports of chains, which are recorded beside the findings themselves.
+    /// The last imports of chains, which are recorded beside the findings themselves. In no order, and with repeats.
     pub supporting: Vec<Entry>,
     /// The baseline's entries that are fixed.
     pub stale: Vec<Entry>,

@@ -140,8 +140,6 @@ impl<'a> Run<'a> {
             findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
             findings.dedup_by(|a, b| a.span == b.span && a.identity == b.identity && a.target == b.target);
         }
-        outcome.supporting.sort();
-        outcome.supporting.dedup();
         outcome.notes.sort();
         outcome.notes.dedup();
         outcome.files = self.selection.files.len();
