@@ -43,6 +43,10 @@ PAIRINGS: list[tuple[Kind, Callable[[Edge, Edge], bool]]] = [
     (Kind("another line"), lambda ours, theirs: theirs == ours._replace(line=theirs.line)),
 ]
 ONLY_OURS = Kind("only layerlint has it")
+CALLED = Kind(
+    "a Python module imported by a call",
+    "`__import__` or `import_module` with a literal name loads it. grimp reads only statements.",
+)
 ONLY_THEIRS = Kind("only the reference has it")
 
 
@@ -65,7 +69,8 @@ def compare(ours: set[Edge], theirs: set[Edge]) -> dict[Kind, list[Difference]]:
         ours_left = unpaired
 
     for edge in ours_left:
-        found[ONLY_OURS].append(Difference(edge, None))
+        is_call = edge.kind == "dynamic" and edge.source.endswith(".py")
+        found[CALLED if is_call else ONLY_OURS].append(Difference(edge, None))
     for edges in theirs_left.values():
         for edge in edges:
             found[ONLY_THEIRS].append(Difference(None, edge))
