@@ -28,7 +28,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Verdict, Error> {
     let view = project.view(Overlay::default(), true);
-    let selection = Selection::new(view.tree(), view.configs(), &Scope::Whole)?;
+    let selection = view.select(&Scope::Whole)?;
     let outcome = progress::during(|| check_selection(view, &Scope::Whole, &selection, Options::default()))?;
     if outcome.needs_sources {
         project.require_sources(outcome.files)?;
