@@ -248,3 +248,13 @@ fn each_definition_of_a_file_can_leave_a_re_export_in_turn() {
     repo.run("move app/top/a.ts:b app/low/b.ts").exits(0);
     assert_eq!(repo.read("app/top/a.ts"), "// About.\n\nexport { a } from '../low/a'\nexport { b } from '../low/b'\n");
 }
+
+#[test]
+fn a_default_import_stays_outside_the_braces() {
+    let repo = layered(
+        "--- package.json\n{\"dependencies\": {\"react\": \"1\"}}\n--- app/top/a.ts\nimport React, { memo, useId } from 'react'\nexport const id = () => React.x + useId()\nexport const b = memo(React)",
+    );
+    repo.run("move app/top/a.ts:id app/top/id.ts").exits(0);
+    assert!(repo.read("app/top/id.ts").starts_with("import React, { useId } from 'react'\n"));
+    assert!(repo.read("app/top/a.ts").starts_with("import React, { memo } from 'react'\n"));
+}

@@ -28,10 +28,16 @@ pub fn statement(model: &Skeleton, imports: &[&NewImport]) -> String {
     };
     let first = imports[0];
     let is_type = imports.iter().all(|import| import.is_type);
+    let is_default = |import: &NewImport| import.name.as_deref() == Some("default") && !import.is_reexport;
+    let in_braces = |imports: &[&NewImport]| {
+        format!("{{ {} }}", imports.iter().map(|import| item(import, !is_type)).collect::<Vec<_>>().join(", "))
+    };
     let clause = match imports {
         [only] if only.name.is_none() => item(only, false),
-        [only] if only.name.as_deref() == Some("default") && !only.is_reexport => only.local().to_owned(),
-        _ => format!("{{ {} }}", imports.iter().map(|import| item(import, !is_type)).collect::<Vec<_>>().join(", ")),
+        [only] if is_default(only) => only.local().to_owned(),
+        // `import type A, { B }` is not allowed.
+        [first, rest @ ..] if is_default(first) && !first.is_type => format!("{}, {}", first.local(), in_braces(rest)),
+        _ => in_braces(imports),
     };
     let (keyword, marker) = (if first.is_reexport { "export" } else { "import" }, if is_type { " type" } else { "" });
     let specifier = first.specifier.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"));
