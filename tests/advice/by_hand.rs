@@ -1,19 +1,6 @@
-//! What is advised where no command mends the import.
+//! What is advised where no command mends an import of code that runs.
 
-use super::layered;
-use crate::support::{Repo, text};
-
-const MAIL: &str = "--- app/top/mail.py\nimport smtplib\ndef send(): smtplib\n";
-
-fn fix(repo: &Repo) -> String {
-    text(&repo.check("")["findings"][0]["fix"]).to_owned()
-}
-
-#[track_caller]
-fn assert_advised(fixture: &str, expected: &str) {
-    let fix = fix(&layered(fixture));
-    assert!(fix.contains(expected), "{fix}");
-}
+use super::{LAYERS, MAIL, assert_advised, fix_of, layered};
 
 const ORDER: &str = "--- app/low/order.py\nfrom app.top.mail import send\ndef place(): send()\n";
 const CART: &str = "--- app/mid/cart.py\nfrom app.low.order import place\ndef pay(): place()\n";
@@ -23,145 +10,225 @@ fn a_parameter_is_handed_on_from_the_first_caller_that_may_import() {
     let repo = layered(&format!("{MAIL}{ORDER}{CART}--- app/top/main.py\nfrom app.mid.cart import pay\npay()"));
     repo.write("layerlint.toml", "[[forbid]]\nfrom = ['app/low', 'app/mid']\nto = 'app/top'");
     assert!(
-        fix(&repo).contains("a parameter for `send`, hand it on through `pay`, and pass it in at app/top/main.py:2")
+        fix_of(&repo).contains("a parameter for `send`, hand it on through `pay`, and pass it in at app/top/main.py:2")
     );
 }
 
 #[test]
+fn a_mere_wrapper_is_not_given_a_parameter() {
+    let fixture = |body: &str| {
+        format!(
+            "{MAIL}--- app/low/order.py\nfrom app.top.mail import send\ndef place():\n    {body}\n--- app/main.py\nfrom app.low.order import place\nplace()"
+        )
+    };
+    assert_advised(&fixture("return send()"), "Call `send` directly at app/main.py:2");
+    assert_advised(&fixture("print(1)\n    return send()"), "a parameter for `send`, and pass it in at app/main.py:2");
+}
+
+#[test]
 fn code_goes_up_with_the_few_that_need_it_and_stays_if_more_do() {
+    let fixture = format!("{MAIL}{ORDER}{CART}");
+    assert_advised(&fixture, "Move all of app/low/order.py to app/top/order.py");
+    assert_advised(&fixture, "must go up too, there or beside its own callers: `pay` (app/mid/cart.py:2)");
     assert_advised(
-        &format!("{MAIL}{ORDER}{CART}"),
-        "only `place` uses `send`, and no product code below needs it but `pay` (app/mid/cart.py:2). Put all of these in `top`",
+        &format!("{fixture}pay()"),
+        "and must stay. Have `place` (app/low/order.py:2) take it as a parameter",
     );
-    assert_advised(
-        &format!("{MAIL}{ORDER}{CART}pay()"),
-        "must stay for the code at app/mid/cart.py:2. If a small part",
+    assert_advised(&format!("{fixture}pay()"), "It is used from below, at app/mid/cart.py:2.");
+}
+
+#[test]
+fn code_goes_to_its_callers_if_they_are_one_part_outside_the_layers() {
+    let fixture = |second: &str| {
+        let caller = "from app.low.order import ship\nship()";
+        format!(
+            "{MAIL}{ORDER}def ship(): place()\ndef other(): ...\n--- app/cli/a.py\n{caller}\n--- {second}\n{caller}"
+        )
+    };
+    assert_advised(&fixture("app/cli/b.py"), "Move `place` and `ship` from app/low/order.py to app/cli/order.py");
+    assert_advised(&fixture("app/jobs/b.py"), "Move `place` and `ship` from app/low/order.py to app/top/order.py");
+}
+
+#[test]
+fn the_imports_of_one_file_share_one_plan() {
+    let repo = layered(&format!(
+        "{MAIL}--- app/top/sms.py\nimport socket\ndef text(): socket\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.top.sms import text\ndef one(): send()\ndef two(): text()\ndef rest(): ..."
+    ));
+    let run = repo.run("check --format agent");
+    assert_eq!(
+        run.stdout.matches("Move `one` and `two` from app/low/a.py to app/top/a.py").count(),
+        2,
+        "{}",
+        run.stdout
     );
+}
+
+#[test]
+fn a_class_that_its_layer_works_with_does_not_go_up_for_one_method() {
+    let class = "--- app/low/task.py\nfrom app.top.mail import send\nclass Task:\n    def get(self): ...\n    def set(self): send()\n";
+    let user = "--- app/low/run.py\nfrom app.low.task import Task\ndef run(): Task()";
+    assert_advised(&format!("{MAIL}{class}{user}"), "`Task.set` (app/low/task.py:4) uses `send`, and must stay");
+    assert_advised(&format!("{MAIL}{class}"), "Move all of app/low/task.py to app/top/task.py");
+}
+
+#[test]
+fn no_file_is_advised_that_a_layout_rule_forbids() {
+    let repo = layered(&format!("{MAIL}{ORDER}{CART}"));
+    assert!(fix_of(&repo).contains("app/top/order.py"));
+    repo.write("layerlint.toml", format!("{LAYERS}[[layout]]\nin = 'app/top'\nallow = ['mail.py', '__init__.py']"));
+    assert!(!fix_of(&repo).contains("app/top/order.py"));
 }
 
 #[test]
 fn a_function_that_others_call_by_its_signature_gets_no_parameter() {
     let order = |rest: &str| format!("{MAIL}--- app/low/order.py\nfrom app.top.mail import send\n{rest}");
-    assert_advised(
-        &order("@register\ndef place(): send()"),
-        "Put it in `top`. See that the new file is still loaded at start-up, if `@register`",
-    );
-    assert_advised(&order("def place(): send()\nSTEPS = [place]"), "but `STEPS` (app/low/order.py:3)");
+    assert_advised(&order("@register\ndef place(): send()"), "If `@register` registers it, load the new file");
+    assert_advised(&order("def place(): send()\nSTEPS = [place]"), "Move all of app/low/order.py");
     assert_advised(&order("def place(): send()"), "Have `place` (app/low/order.py:2) take `send` as a parameter");
-}
-
-#[test]
-fn an_interface_is_spelt_out_only_if_the_value_goes_no_further() {
-    let pool = "--- app/top/pool.ts\nimport pg from 'pg'\nexport class Pool { size = pg.size; name = '' }\n";
-    let user = |body: &str| {
-        format!(
-            "{pool}--- app/low/a.ts\nimport type {{ Pool }} from '../top/pool'\nexport function f(pool: Pool) {{ {body} }}"
-        )
-    };
-    assert_advised(&user("return pool.size + pool?.name"), "reads only `size` and `name`. Declare an interface");
-    assert_advised(&user("return [pool.size, pool]"), "needs `Pool` only as a type");
-}
-
-#[test]
-fn a_type_is_never_advised_as_a_parameter() {
-    assert_advised(
-        "--- app/top/icon.ts\nexport type Icon = 'a'\n--- app/top/toast.ts\nimport { Icon } from './icon'\nexport interface Toast { icon: Icon }\n--- app/low/a.ts\nimport { Toast } from '../top/toast'\nexport function f(all: Toast[]) { return all }",
-        "needs `Toast` only as a type",
-    );
-}
-
-#[test]
-fn a_helper_leaves_a_file_whose_other_code_leads_on() {
-    let fixture = |helper: &str| {
-        format!(
-            "{MAIL}--- hub.py\nfrom app.top.mail import send\ndef notify(): send()\ndef double(n): {helper}\n--- app/low/a.py\nfrom hub import double\ndouble(1)"
-        )
-    };
-    let repo = layered(&fixture("return 2 * n"));
-    assert!(fix(&repo).contains("Cut the chain at app/low/a.py:1. `double` (hub.py:3) needs nothing"));
-    repo.run("check --fix --moves").exits(0);
-    assert_advised(&fixture("return notify()"), "Cut the chain at hub.py:1.");
-}
-
-#[test]
-fn a_file_in_a_test_folder_that_the_product_imports_is_product_code() {
-    let fixture = "--- app/top/a.py\nA = 1\n--- app/low/test/b.py\nfrom app.top.a import A\nB = A\n";
-    assert_advised(fixture, "It is a test that imports app/top/a.py");
-    assert_advised(fixture, "put it in `top` or above");
-    assert_advised(&format!("{fixture}--- app/top/c.py\nfrom app.low.test.b import B"), "Run `layerlint move");
-}
-
-#[test]
-fn a_valid_type_that_the_grammar_rejects_is_moved() {
-    let repo = layered(
-        "--- app/top/fee.ts\ntype Old = 1\nexport type Fee<\n  type extends string = string,\n> =\n  | (type extends 'old' ? Old : never)\nexport const a = 1\n--- app/low/a.ts\nimport type { Fee } from '../top/fee'\nexport type B = Fee",
-    );
-    repo.run("check --fix --moves").exits(0);
-    assert!(repo.read("app/low/fee.ts").contains("type Old = 1"));
 }
 
 #[test]
 fn what_is_needed_as_a_file_loads_is_not_advised_to_be_supplied() {
     let fixture = |code: &str| format!("{MAIL}--- app/low/order.py\nfrom app.top.mail import send\n{code}\nplace()");
-    assert_advised(&fixture("def place(): send()"), "pass that in or register it");
-    assert_advised(
-        &fixture("def place(): send()\n@send\ndef other(): ..."),
-        "put the definitions that use it in `top`",
-    );
+    assert_advised(&fixture("def place(): send()"), "take it as a parameter");
+    assert_advised(&fixture("def place(): send()\n@send\ndef other(): ..."), "needs `send` as it loads (line 3)");
+    assert_advised(&fixture("send()\nsend()"), "as the file loads (lines 2 and 3). Put that code in a function");
 }
 
 #[test]
 fn a_module_is_never_advised_as_a_parameter() {
     let order = |body: &str| format!("{MAIL}--- app/low/order.py\nfrom app.top import mail\ndef place(): {body}");
     assert_advised(&order("mail.send()"), "take `mail.send` as a parameter");
-    assert_advised(&order("return mail"), "Put it in `top`");
+    assert_advised(&order("return mail"), "Move all of app/low/order.py");
 }
 
 #[test]
-fn pure_code_that_needs_another_pure_file_is_told_to_move_that_first() {
-    let fix = |helper: &str| {
-        let repo = layered(&format!(
-            "--- app/top/unit.py\n{helper}\n--- app/top/a.py\nfrom app.top.unit import scale\ndef show(n): return str(scale(n))\n--- app/low/b.py\nfrom app.top.a import show\ndef f(): return show(1)"
-        ));
-        text(&repo.check("")["findings"][0]["fix"]).to_owned()
+fn a_hook_is_advised_only_if_something_is_sure_to_set_it() {
+    let fix = |init: &str, order: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/__init__.py\n{init}\n--- app/low/__init__.py\n--- app/low/order.py\n{order}\nplace()"
+        )))
     };
-    assert!(fix("def scale(n): return n * 10").contains("put app/top/unit.py where app/low/b.py may import it"));
+    let (lazy, eager) = (
+        "def place():\n    from app.top.mail import send\n    send()",
+        "from app.top.mail import send\ndef place(): send()",
+    );
+    let loads = "import app.top.mail";
     assert!(
-        !fix("import socket\ndef scale(n): return n * 10\ndef send(): socket.socket()").contains("put app/top/unit.py")
+        fix(loads, lazy).contains("Call the setter at the end of app/top/mail.py, which app/__init__.py always loads")
     );
+    assert!(!fix("", lazy).contains("setter"));
+    assert!(!fix(loads, eager).contains("setter"));
+}
+
+/// Three plug-ins, each with a constant that holds its name.
+fn plug_ins(user: &str) -> String {
+    let plug_in = |name: &str| {
+        format!(
+            "--- app/top/{name}/__init__.py\nimport socket\nDOMAIN = '{name}'\nLIMIT = 3\ndef ping(): socket\ndef setup(): ...\n"
+        )
+    };
+    format!("{}--- app/low/a.py\n{user}", ["fan", "light", "lock", "sun"].map(plug_in).concat())
 }
 
 #[test]
-fn a_test_is_blamed_for_a_chain_through_a_file_outside_the_order() {
-    let repo = layered(
-        "--- app/top/a.py\nimport socket\ndef send(): socket.socket()\n--- app/hub.py\nfrom app.top.a import send\ndef go(): send()\n--- app/low/b.py\nfrom app.hub import go\ndef f(): go()\n--- app/low/test_b.py\nfrom app.hub import go\ngo()",
-    );
-    let report = repo.check("");
-    let is_for_test =
-        |index: usize| text(&report["findings"][index]["fix"]).starts_with("It is a test that imports app/hub.py");
-    assert!(!is_for_test(0) && is_for_test(1), "{report:#}");
+fn a_constant_that_names_its_package_is_copied_and_another_is_moved() {
+    assert_advised(&plug_ins("from app.top.fan import DOMAIN\nDOMAIN"), "a constant of its own with the value `'fan'`");
+    assert_advised(&plug_ins("from app.top import fan\ndef f(): g('fan', fan=fan.DOMAIN)"), "with the value `'fan'`");
+    assert_advised(&plug_ins("from app.top.fan import LIMIT\nLIMIT"), "Run `layerlint move");
+    let both = fix_of(&layered(&plug_ins("from app.top.fan import DOMAIN, LIMIT\nDOMAIN, LIMIT")));
+    assert!(both.contains("__init__.py:LIMIT ") && both.contains("with the value `'fan'`"), "{both}");
 }
 
 #[test]
-fn a_class_that_is_also_made_is_not_said_to_be_only_a_type() {
+fn a_plug_in_sets_a_hook_as_it_is_set_up() {
+    let fix = fix_of(&layered(&plug_ins("from app.top.fan import LIMIT, ping\ndef f(): ping(LIMIT)\nf()")));
+    assert!(fix.contains("a setter for `ping`") && fix.contains("in `setup` (app/top/fan/__init__.py:5)"), "{fix}");
+    assert!(fix.contains("Move `LIMIT` to app/low/a.py as well"), "{fix}");
+}
+
+#[test]
+fn a_table_of_modules_gets_one_fix() {
+    let table =
+        |names: &str| plug_ins(&format!("def all():\n    from app.top import {names}\n    return [{names}]\nall()"));
+    assert_advised(&table("fan, light, lock, sun"), "only puts the 4 modules of this import in a table");
+    assert!(!fix_of(&layered(&table("fan, light"))).contains("table"));
+}
+
+#[test]
+fn a_class_that_is_only_tested_for_gets_a_marker() {
+    let fix = |base: &str, test: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/base.py\nimport socket\nclass Base:\n    def go(self): socket\n--- app/top/unit.py\nimport socket\nfrom app.top.base import Base\nclass Unit{base}:\n    def go(self): socket.socket()\n--- app/low/a.py\nfrom app.top.unit import Unit\ndef f(x): return {test}\nf(1)"
+        )))
+    };
+    assert!(fix("", "isinstance(x, Unit)").contains("a constant member that marks it"));
+    assert!(fix("", "x.has(Unit)").contains("In app/low/markers.py, declare an empty class"));
+    assert!(!fix("(Base)", "x.has(Unit)").contains("markers.py"));
+    assert!(!fix("", "isinstance(x, Unit) or\\\n  Unit()").contains("mark"));
+}
+
+#[test]
+fn a_method_that_serves_one_higher_class_goes_to_that_class() {
+    let fix = |method: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.py\nimport socket\nclass Invoice: ...\ndef total(): socket\n--- app/low/printer.py\nclass Printer:\n    def {method}(self):\n        from app.top.a import total\n        total()\nPrinter()"
+        )))
+    };
+    assert!(fix("visit_Invoice").contains("it serves only `Invoice` (app/top/a.py:2)"));
+    assert!(!fix("visit_Order").contains("serves only"));
+}
+
+#[test]
+fn a_plug_ins_data_model_is_built_by_its_callers() {
+    let fix = |base: &str| {
+        let caller = |n| format!("--- app/top/p{n}/route.py\nfrom app.low.a import find\nfind()\n");
+        fix_of(&layered(&format!(
+            "--- app/top/api/model.py\nimport socket\nfrom pydantic import BaseModel\nclass Row({base}):\n    at = socket.AF_INET\n--- app/low/a.py\nfrom app.top.api.model import Row\ndef find() -> Row:\n    return Row()\n{}",
+            (0..4).map(caller).collect::<String>()
+        )))
+    };
+    assert!(fix("BaseModel").contains("build `Row` from them in its callers in `top`"), "{}", fix("BaseModel"));
+    assert!(!fix("object").contains("data model"));
+}
+
+#[test]
+fn a_react_context_goes_down_and_its_provider_stays() {
+    let fix = |hook: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/size.tsx\nimport {{ createContext, useContext, useState }} from 'react'\nconst SizeContext = createContext(0)\nexport function SizeProvider() {{ return <SizeContext.Provider value={{1}} /> }}\nexport function useSize() {{ return {hook} }}\n--- app/low/box.tsx\nimport {{ useSize }} from '../top/size'\nexport function Box() {{ return useSize() }}"
+        )))
+    };
+    let moved = fix("useContext(SizeContext)");
+    assert!(moved.contains("move `useSize` and `SizeContext` from app/top/size.tsx"), "{moved}");
+    assert!(moved.contains("`SizeProvider` (app/top/size.tsx:3) stays in `top`"), "{moved}");
+    assert!(fix("fetch('/') && useContext(SizeContext)").contains("Declare a context in app/low/"));
+}
+
+#[test]
+fn a_component_that_a_layer_shares_goes_down_unless_it_fetches() {
     let fix = |body: &str| {
-        let repo = layered(&format!(
-            "--- app/top/a.py\nimport smtplib\nclass Mail:\n    def go(self): smtplib.SMTP()\n--- app/low/b.py\nif TYPE_CHECKING:\n    from app.top.a import Mail\ndef f(mail: Mail): print(mail)\ndef g():\n    {body}\n--- app/low/c.py\nfrom app.low.b import f\nf(None)"
-        ));
-        text(&repo.check("")["findings"][0]["fix"]).to_owned()
+        let user = |n| {
+            format!(
+                "--- app/low/a{n}.tsx\nimport {{ Button }} from '../top/Button'\nexport const act = () => <Button />\n"
+            )
+        };
+        fix_of(&layered(&format!(
+            "--- app/top/Button.tsx\nexport const Button = () => <b onClick={{() => {body}}} />\n{}",
+            (0..3).map(user).collect::<String>()
+        )))
     };
-    assert!(fix("pass").contains("only as a type"));
-    assert!(!fix("from app.top.a import Mail\n    Mail()").contains("only as a type"));
+    assert!(fix("window.focus()").contains("Move `Button` from app/top/Button.tsx to app/low/Button.tsx"));
+    assert!(!fix("fetch('/')").contains("app/low/Button.tsx"));
 }
 
 #[test]
-fn a_type_argument_goes_with_the_type_that_it_fills() {
-    let fix = |parameter: &str| {
-        let repo = layered(&format!(
-            "--- app/top/io.ts\nexport class Io {{ go() {{ fetch('') }} }}\n--- app/top/client.ts\nexport class Client<T> {{ go() {{ fetch('') }} }}\n--- app/low/a.ts\nimport type {{ Io }} from '../top/io'\nimport type {{ Client }} from '../top/client'\nexport function f(client: {parameter}) {{ return [client] }}\n--- app/low/b.ts\nimport {{ f }} from './a'\nf(0)"
-        ));
-        text(&repo.check("")["findings"][0]["fix"]).to_owned()
+fn a_caller_that_the_target_loads_is_not_told_to_import_it() {
+    let fix = |import: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}{import}\n{ORDER}def other(): ...\n--- app/main.py\nfrom app.low.order import place\ndef run(): place()"
+        )))
     };
-    assert!(fix("Client<Io>").contains("`Io` only fills a type argument of `Client`"));
-    assert!(!fix("Client<Array<Io>>").contains("only fills"));
+    assert!(fix("").contains("pass it in at app/main.py:2"));
+    assert!(!fix("import app.main").contains("pass it in"));
 }

@@ -2,8 +2,10 @@
 
 mod by_hand;
 mod certainty;
+mod chains;
 mod file_moves;
 mod fix;
+mod interfaces;
 mod loading;
 mod moves;
 mod names;
@@ -12,6 +14,8 @@ mod programs;
 mod questions;
 mod remedies;
 mod restraint;
+mod test_code;
+mod together;
 
 use serde_json::Value;
 
@@ -73,4 +77,18 @@ pub fn refused(repo: &Repo, arguments: &str, reason: &str) {
 #[track_caller]
 pub fn assert_clean(repo: &Repo) {
     assert_eq!(repo.findings(""), Vec::<String>::new());
+}
+
+/// A service of the top layer.
+pub const MAIL: &str = "--- app/top/mail.py\nimport smtplib\ndef send(): smtplib\n";
+
+/// The first finding's fix.
+pub fn fix_of(repo: &Repo) -> String {
+    text(&repo.check("")["findings"][0]["fix"]).to_owned()
+}
+
+#[track_caller]
+pub fn assert_advised(fixture: &str, expected: &str) {
+    let fix = fix_of(&layered(fixture));
+    assert!(fix.contains(expected), "{fix}");
 }

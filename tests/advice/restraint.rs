@@ -43,7 +43,7 @@ fn a_definition_is_not_moved_if_it_is_tied_to_where_it_is() {
         "def f(:\n    broken",
     ] {
         let repo = layered(&format!(
-            "--- app/low/b.py\nfrom app.top.a import f\nf()\n--- app/top/state.py\nS = 1\n--- hub.py\nimport app.top.state\n--- app/top/a.py\n{definition}"
+            "--- app/low/b.py\nfrom app.top.a import f\nf()\n--- app/top/state.py\nS = []\n--- hub.py\nimport app.top.state\n--- app/top/a.py\n{definition}"
         ));
         assert_eq!(remedy(&repo), "none", "{definition}");
     }
@@ -97,7 +97,10 @@ fn code_that_does_io_or_holds_state_is_not_moved_and_the_text_says_why() {
         ("export const it = new Map()", "holds state"),
         ("import { createContext } from 'react'\nexport const it = createContext(1)", "holds state"),
         ("export const it = async (pool) => pool.query()", "has asynchronous code"),
-        ("class RoomService { list() {} }\nexport const it = () => new RoomService()", "`RoomService` is a service"),
+        (
+            "class RoomService { list() {} }\nexport const it = () => new RoomService()",
+            "`RoomService` is named as a service",
+        ),
         ("const API_SECRET = 'x'\nexport const it = API_SECRET", "may be a secret"),
         ("import 'server-only'\nexport const it = 1", "`server-only` boundary"),
         ("import { query } from '../lib/sql'\nexport const it = () => query()", "needs `pg`"),

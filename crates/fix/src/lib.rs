@@ -5,6 +5,7 @@
 mod advise;
 mod draft;
 mod effects;
+mod instead;
 mod memo;
 mod moves;
 mod plan;
@@ -17,7 +18,8 @@ pub mod writer;
 
 pub use advise::{advise, advise_after_edit, count_fixable};
 pub use draft::Draft;
+pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named, Setter};
 pub use moves::{MoveRequest, plan_move};
 pub use plan::{Fixes, plan_fixes};
 pub use refusal::{Place, Reason, Refusal};
-pub use remedy::{Action, Advice, Edit, Instead, Remedy, RemedyKind, Usage, User};
+pub use remedy::{Action, Advice, Edit, Remedy, RemedyKind, Usage, User};

@@ -90,7 +90,13 @@ pub enum Reason {
     Service,
     Implements(String),
     Secret,
+    /// Its file says that a tool writes it.
+    Generated,
+    /// An empty interface, which other files are meant to add to.
+    Open,
     TooLarge,
+    /// So many files of its own layer import it that it belongs there.
+    Popular(usize),
     /// No folder is open to all its users.
     NoHome,
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{MoveRequest, Place, Refusal};
+use crate::{Instead, Literal, MoveRequest, Place, Refusal};
 
 /// The remedies that were found for some findings. Findings with one cause share one.
 #[derive(Default)]
@@ -119,6 +119,11 @@ pub enum Action {
         is_new: bool,
         layer: Option<String>,
         rest: Vec<String>,
+        copies: Vec<Literal>,
+    },
+    /// The definition needs others, of other files. The last step moves what is imported.
+    MoveInSteps {
+        steps: Vec<MoveRequest>,
     },
     MoveUser {
         request: MoveRequest,
@@ -128,6 +133,10 @@ pub enum Action {
         request: MoveRequest,
         layer: String,
     },
+    /// The names share a helper with the rest of their file, all of which is pure.
+    MoveFileDown {
+        request: MoveRequest,
+    },
     /// `between` are the functions that must hand the parameter on.
     Invert {
         usage: Usage,
@@ -135,84 +144,66 @@ pub enum Action {
         call: Place,
         more_calls: usize,
     },
-    /// Only tests make the import. `layer` is the lowest that may.
+    /// Only tests make the import. They go `to` a folder, `along` with those that import them. If there are `lines`,
+    /// only the cases with those go.
     MoveTest {
-        layer: Option<String>,
+        to: Option<String>,
+        is_outside: bool,
+        lines: Vec<u32>,
+        along: Vec<String>,
+        has_snapshots: bool,
     },
     /// Nothing can be done mechanically. The refusal says what blocks a move, if one was thought of. `instead` is
     /// `None` where the rule's own way across says it better, and `layer` is that of what is imported.
     Blocked {
         refusal: Option<Refusal>,
+        /// Set if the refusal is about code that the imported names need.
+        is_deeper: bool,
         usage: Usage,
         instead: Option<Instead>,
         layer: Option<String>,
     },
 }
 
-/// A change by hand that does without an import.
-#[derive(Clone, Debug)]
-pub enum Instead {
-    DropReexport,
-    /// Only these members of the type are read.
-    Interface {
-        members: Vec<String>,
-    },
-    SharedInterface,
-    /// The type only fills a parameter of this other type, which the file may not import either.
-    DropArgument {
-        of: String,
-    },
-    /// The code is pure, and could move down if these few files did.
-    MoveFirst {
-        files: Vec<String>,
-    },
-    MoveSubclass,
-    /// The class is only tested for, which a base class or a marker would serve too.
-    Marker,
-    /// A hook or context is read higher up, and its value handed down.
-    HandDown,
-    Parameter,
-    /// Nothing else on this side needs the `users` and their `followers`, but `barrel` passes one of them on.
-    MoveUp {
-        users: Vec<String>,
-        followers: Vec<(String, Place)>,
-        barrel: Option<String>,
-        decorator: Option<String>,
-        caller: Option<Place>,
-    },
-    /// The users must stay, as `dependent` needs them.
-    Stay {
-        dependent: Option<Place>,
-    },
-    /// The use at this line must first be put in a function.
-    Defer {
-        line: u32,
-    },
+impl Action {
+    /// A change by hand that needs no more said about the code.
+    pub(crate) fn plain(instead: Instead) -> Self {
+        Self::Blocked { refusal: None, is_deeper: false, usage: Usage::default(), instead: Some(instead), layer: None }
+    }
 }
 
 /// How a file uses what it imports.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
     pub users: Vec<User>,
-    /// The line of a use outside all functions and classes.
-    pub at_load: Option<u32>,
+    /// The first lines with a use outside all functions and classes.
+    pub at_load: Vec<u32>,
+    /// A user is a class or an object, and so not simply called.
+    pub is_in_object: bool,
     pub is_only_types: bool,
     /// Each use is as a base class of the users.
     pub is_base: bool,
-    /// Each use only asks whether a value is an instance, or catches one.
+    /// Each use only asks whether a value is an instance.
     pub is_only_tested: bool,
     /// Each use is as the type that a function returns.
     pub is_only_returned: bool,
+    /// Each use is as a JSX tag.
+    pub is_only_tags: bool,
+    /// Each use is as a whole argument of a call, or as what is caught.
+    pub is_only_passed: bool,
+    /// One use is as the type that a guard narrows to, of which its callers may read anything.
+    pub has_guard: bool,
+    pub has_annotations: bool,
     pub is_decorator: bool,
 }
 
-/// A top-level function or class.
+/// A top-level function or class, or one member of a class.
 #[derive(Clone, Debug)]
 pub struct User {
     pub name: String,
+    pub method: Option<String>,
+    /// For a member, the line of its first use.
     pub line: u32,
-    /// For a class, the line of its first use.
-    pub in_method: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -229,9 +220,9 @@ impl Remedy {
             Action::Reroute { .. } => RemedyKind::RerouteImport,
             Action::ImportType { .. } => RemedyKind::ImportType,
             Action::UseInterface { .. } | Action::UseWrapper { .. } => RemedyKind::UsePort,
-            Action::MoveDefinition { .. } => RemedyKind::MoveDefinition,
+            Action::MoveDefinition { .. } | Action::MoveInSteps { .. } => RemedyKind::MoveDefinition,
             Action::MoveUser { .. } => RemedyKind::MoveUser,
-            Action::MoveFile { .. } => RemedyKind::MoveFile,
+            Action::MoveFile { .. } | Action::MoveFileDown { .. } => RemedyKind::MoveFile,
             Action::Invert { .. } => RemedyKind::InvertDependency,
             Action::Blocked { .. } | Action::MoveTest { .. }
                 if finding.is_indirect() && matches!(finding.violation, Violation::Import { .. }) =>
@@ -246,7 +237,9 @@ impl Remedy {
         match &self.action {
             Action::MoveDefinition { request, .. }
             | Action::MoveUser { request, .. }
-            | Action::MoveFile { request, .. } => Some(request),
+            | Action::MoveFile { request, .. }
+            | Action::MoveFileDown { request } => Some(request),
+            Action::MoveInSteps { steps } => steps.first(),
             _ => None,
         }
     }

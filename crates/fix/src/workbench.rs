@@ -80,6 +80,11 @@ impl<'a> Workbench<'a> {
         Place { path: self.path(file).to_owned(), line }
     }
 
+    pub fn place_of_definition(&self, file: FileId, name: &str) -> Place {
+        let start = |skeleton: &Skeleton| Some(skeleton.statements[*skeleton.defining(name).first()?].range.start);
+        self.place(file, self.skeleton(file).ok().and_then(start).unwrap_or(0))
+    }
+
     pub fn place_of(&self, file: FileId, edge: &Edge) -> Place {
         Place { path: self.path(file).to_owned(), line: self.graph.import(file, edge).span.start.line }
     }
@@ -138,11 +143,15 @@ impl<'a> Workbench<'a> {
 
     /// The offsets at which a file uses a name that it imports or defines.
     pub fn uses(&self, file: FileId, name: &str) -> Result<Vec<usize>, Refusal> {
+        match self.precision {
+            Precision::Skimmed => Ok(self.skeleton(file)?.mentions(name)),
+            Precision::Parsed => self.parsed_uses(file, name),
+        }
+    }
+
+    pub fn parsed_uses(&self, file: FileId, name: &str) -> Result<Vec<usize>, Refusal> {
         let skeleton = self.skeleton(file)?;
         let mentions = skeleton.mentions(name);
-        if self.precision == Precision::Skimmed {
-            return Ok(mentions);
-        }
         let mut uses = Vec::new();
         for of_statement in mentions.chunk_by(|&a, &b| skeleton.statement_at(a) == skeleton.statement_at(b)) {
             let statement = skeleton.statement_at(of_statement[0]);

@@ -112,6 +112,7 @@ impl<'a> JsonRemedy<'a> {
             Action::Invert { usage, call, .. } => {
                 (names, from, to) =
                     (usage.users.iter().map(|user| user.name.clone()).collect(), Some(&at.path), Some(&call.path));
+                names.dedup();
             }
             _ => {}
         }

@@ -6,31 +6,39 @@ use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
 use super::Adviser;
 use super::site::Site;
-use crate::Place;
 use crate::moves::is_harmless;
 use crate::rewrite::module_members;
 use crate::workbench::{Importers, Workbench};
+use crate::{Named, Place};
 
 /// With more functions or calls to change than these, neither a parameter nor a move is the answer.
 pub const MAX_USERS: usize = 3;
 pub const MAX_CALLERS: usize = 12;
 /// A file with more importers than this is at the heart of its layer.
 const MAX_IMPORTERS: usize = 150;
-const MAX_DEFINITIONS: usize = 8;
+const MAX_IMPORTERS_SEARCHED: usize = 600;
+const MAX_INSIDE: usize = 24;
+const MAX_FOLLOWERS: usize = 4;
 const MAX_BARRELS: usize = 8;
-/// A definition larger than this has other jobs than the one that needs the import.
+/// A class larger than this has other jobs than the one that needs the import.
 const MAX_BYTES: usize = 12_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dependents {
     /// The definitions that use the import.
     pub users: Vec<String>,
-    /// Those that use these in turn, in files that may not make the import either.
-    pub followers: Vec<(String, Place)>,
+    /// Those of the same file that use these in turn, each with the place where it does.
+    pub inside: Vec<Named>,
+    /// Those of other files that use any of these, and that may not make the import either.
+    pub outside: Vec<Named>,
+    /// The same, with all that use them in turn. `None` if there are too many.
+    pub followers: Option<Vec<Named>>,
     /// The uses of any of them in files that may.
     pub allowed_uses: Vec<Place>,
     /// A file that passes one of them on, and may not make the import.
     pub barrel: Option<String>,
+    /// One of those is in a file that could not make the import without adding to the chains through it.
+    pub has_tangled_use: bool,
     pub is_exported: bool,
     /// A decorator that may register one of them.
     pub decorator: Option<String>,
@@ -38,56 +46,97 @@ pub struct Dependents {
     pub is_passed_on: bool,
 }
 
-/// The error means that there is too much of it. It holds a use in a file that may not make the import.
+/// The error means that there is too much of it in the file itself. It holds a use that must stay below.
 pub fn dependents(adviser: &Adviser, site: &Site) -> Result<Dependents, Option<Place>> {
-    let (bench, mut found) = (adviser.bench, Dependents::default());
+    dependents_of(adviser, site, &site.uses(adviser.bench).map_err(|_| None)?)
+}
+
+/// The same for the code at these offsets of the site's file.
+pub fn dependents_of(adviser: &Adviser, site: &Site, uses: &[usize]) -> Result<Dependents, Option<Place>> {
+    let bench = adviser.bench;
     let own = bench.skeleton(site.file).map_err(|_| None)?;
-    let mut definitions = Vec::new();
-    for at in site.uses(bench).map_err(|_| None)? {
+    let mut search = Search { adviser, site, found: Dependents::default(), definitions: Vec::new() };
+    for &at in uses {
         let user = definition_around(own, at).ok_or(None)?;
-        if !found.users.iter().any(|known| known == user) {
-            found.users.push(user.to_owned());
-            definitions.push((site.file, user));
+        if !search.found.users.iter().any(|known| known == user) {
+            search.found.users.push(user.to_owned());
+            search.definitions.push((site.file, user.to_owned()));
         }
     }
-    let (mut next, mut first_forbidden) = (0, None);
-    while let Some(&(home, name)) = definitions.get(next) {
+    let mut next = 0;
+    while let Some((file, name)) = search.definitions.get(next).cloned() {
         next += 1;
-        let skeleton = bench.skeleton(home).map_err(|_| None)?;
-        let statement = &skeleton.statements[*skeleton.defining(name).first().ok_or(None)?];
-        if definitions.len() > MAX_DEFINITIONS || statement.range.len() > MAX_BYTES {
-            return Err(first_forbidden);
+        if file == site.file && (search.found.inside.len() > MAX_INSIDE || search.look_at(file, &name).is_none()) {
+            let Dependents { inside, outside, .. } = search.found;
+            return Err(outside.into_iter().chain(inside).next().map(|user| user.place));
+        }
+    }
+    let near = search.found.clone();
+    for next in 0.. {
+        let Some((file, name)) = search.definitions.get(next).cloned() else { break };
+        if file != site.file && (search.found.outside.len() > MAX_FOLLOWERS || search.look_at(file, &name).is_none()) {
+            return Ok(near);
+        }
+    }
+    Ok(Dependents { followers: Some(search.found.outside.clone()), outside: near.outside, ..search.found })
+}
+
+struct Search<'s, 'a> {
+    adviser: &'s Adviser<'a>,
+    site: &'s Site<'s>,
+    found: Dependents,
+    definitions: Vec<(FileId, String)>,
+}
+
+impl Search<'_, '_> {
+    /// Notes the uses of one definition. `None` if it is large, or they are too many or not in definitions.
+    fn look_at(&mut self, home: FileId, name: &str) -> Option<()> {
+        let (adviser, site, bench, found) = (self.adviser, self.site, self.adviser.bench, &mut self.found);
+        let skeleton = bench.skeleton(home).ok()?;
+        let statement = &skeleton.statements[*skeleton.defining(name).first()?];
+        if statement.kind == StatementKind::Class && statement.range.len() > MAX_BYTES {
+            return None;
         }
         if let Some(decorator) = statement.decorators.iter().find(|decorator| !is_harmless(decorator)) {
             found.decorator.get_or_insert_with(|| decorator.clone());
         }
-        let Some((uses, barrels)) = uses_of(bench, home, name) else { return Err(first_forbidden) };
+        let is_free = |file: FileId| file != site.file && may_gain(adviser, site, file);
+        let is_unbound = |file: FileId| is_free(file) || is_tangled(adviser, site, file);
+        let (uses, barrels) = uses_of(bench, home, name, &is_unbound)?;
         found.is_exported |= !barrels.is_empty();
-        if let Some(&barrel) = barrels.iter().find(|&&barrel| !may_gain(adviser, site, barrel)) {
+        if let Some(&barrel) = barrels.iter().find(|&&barrel| !is_unbound(barrel)) {
             found.barrel.get_or_insert_with(|| bench.path(barrel).to_owned());
         }
         for (file, range) in uses {
-            let skeleton = bench.skeleton(file).map_err(|_| None)?;
+            let skeleton = bench.skeleton(file).ok()?;
             let (before, after) = (&skeleton.text[..range.start], &skeleton.text[range.end..]);
             let is_call = after.starts_with('(') || before.ends_with('<');
             let is_mention = before.ends_with("</") || before.trim_end().ends_with([':', '>']);
             found.is_passed_on |= !is_call && !is_mention;
             let place = bench.place(file, range.start);
-            if file != site.file && may_gain(adviser, site, file) {
+            if is_unbound(file) {
+                found.has_tangled_use |= !is_free(file);
                 found.allowed_uses.extend((is_call || !is_mention).then_some(place));
                 continue;
             }
-            let follower = definition_around(skeleton, range.start);
-            if follower.is_some_and(|follower| definitions.contains(&(file, follower))) {
+            // A file that can be run as a program goes on doing so where it is put.
+            let statement = skeleton.statement_at(range.start).filter(|_| file == site.file);
+            if statement.is_some_and(|index| skeleton.code(index).starts_with("if __name__")) {
+                found.is_passed_on = true;
                 continue;
             }
-            first_forbidden.get_or_insert_with(|| place.clone());
-            let Some(follower) = follower else { return Err(first_forbidden) };
-            definitions.push((file, follower));
-            found.followers.push((follower.to_owned(), place));
+            let user = definition_around(skeleton, range.start);
+            let definition = (file, user.unwrap_or_default().to_owned());
+            if self.definitions.contains(&definition) {
+                continue;
+            }
+            let list = if file == site.file { &mut found.inside } else { &mut found.outside };
+            list.push(Named { name: definition.1.clone(), place });
+            user?;
+            self.definitions.push(definition);
         }
+        Some(())
     }
-    Ok(found)
 }
 
 fn definition_around(skeleton: &Skeleton, at: usize) -> Option<&str> {
@@ -107,7 +156,14 @@ pub fn product_importers<'a>(bench: &Workbench<'a>, file: FileId) -> Option<Impo
 type Use = (FileId, std::ops::Range<usize>);
 
 /// Where product code uses a definition, and the barrels that pass it on. `None` if that is unknown, or too much.
-fn uses_of(bench: &Workbench, home: FileId, name: &str) -> Option<(Vec<Use>, Vec<FileId>)> {
+///
+/// Of the files that are `unbound` by the rule, only enough are read to show that there are many.
+fn uses_of(
+    bench: &Workbench,
+    home: FileId,
+    name: &str,
+    is_unbound: &dyn Fn(FileId) -> bool,
+) -> Option<(Vec<Use>, Vec<FileId>)> {
     let skeleton = bench.skeleton(home).ok()?;
     if skeleton.file_type.has_markup() {
         return None;
@@ -118,11 +174,15 @@ fn uses_of(bench: &Workbench, home: FileId, name: &str) -> Option<(Vec<Use>, Vec
     let mut uses: Vec<Use> = mentions.map(|at| (home, at..at + name.len())).collect();
 
     let mut offers: Vec<_> = bench.offered_as(home, name).into_iter().map(|offered| (home, offered)).collect();
-    let (mut next, mut files) = (0, 0);
+    let (mut next, mut bound, mut unbound) = (0, 0, 0);
     while let Some(&(source, offered)) = offers.get(next) {
         next += 1;
-        for (file, edge) in product_importers(bench, source)? {
-            if !bench.may_take(file, edge, offered) {
+        let importers = bench.importers(source).ok().filter(|all| all.len() <= MAX_IMPORTERS_SEARCHED)?;
+        for (file, edge) in importers {
+            if bench.is_test_file(file) || !bench.may_take(file, edge, offered) {
+                continue;
+            }
+            if unbound > MAX_CALLERS && !path::is_index(bench.path(file)) && is_unbound(file) {
                 continue;
             }
             let found = uses_through(bench, file, edge, offered)?;
@@ -134,8 +194,8 @@ fn uses_of(bench: &Workbench, home: FileId, name: &str) -> Option<(Vec<Use>, Vec
             if passes_it_on && !offers.contains(&(file, offered)) {
                 offers.push((file, offered));
             }
-            files += usize::from(!found.is_empty());
-            if files > MAX_CALLERS || offers.len() > MAX_BARRELS {
+            *if is_unbound(file) { &mut unbound } else { &mut bound } += usize::from(!found.is_empty());
+            if bound > MAX_CALLERS || offers.len() > MAX_BARRELS {
                 return None;
             }
             uses.extend(found);
@@ -176,6 +236,14 @@ fn uses_through(bench: &Workbench, file: FileId, edge: &Edge, name: &str) -> Opt
     Some(uses)
 }
 
+/// Whether a file in no layer leads to forbidden code already, so that the site's layer loses nothing if it needs more.
+fn is_tangled(adviser: &Adviser, site: &Site, file: FileId) -> bool {
+    let path = adviser.bench.path(file);
+    site.is_in_order(adviser)
+        && adviser.rules.layer_of(site.finding(), path).is_none()
+        && !adviser.rules.all_may_import(&[site.path()], path)
+}
+
 /// Whether a file could make the site's import, without so making a chain for the files that import it.
 fn may_gain(adviser: &Adviser, site: &Site, file: FileId) -> bool {
     const MAX_FOLLOWED: usize = 20;
@@ -193,6 +261,9 @@ fn may_gain(adviser: &Adviser, site: &Site, file: FileId) -> bool {
         for (importer, _) in importers {
             if !affected.contains(&importer) {
                 affected.push(importer);
+            }
+            if affected.len() > MAX_FOLLOWED {
+                return false;
             }
         }
     }

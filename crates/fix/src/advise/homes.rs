@@ -45,6 +45,16 @@ impl Sort {
     }
 }
 
+pub fn is_role(stem: &str) -> bool {
+    lists(ROLE_NAMES, stem.trim_matches('_')) || lists(ROLE_NAMES, stem) || stem.contains('.')
+}
+
+/// A folder of nothing but packages is no place for a loose module.
+pub fn has_modules(tree: &SourceTree, folder: &str) -> bool {
+    let is_module = |(name, node): (&str, Node)| matches!(node, Node::Source(_)) && !path::is_index(name);
+    tree.lookup_dir(SourceTree::ROOT, folder).is_some_and(|dir| tree.entries(dir).any(is_module))
+}
+
 /// The deepest folder that holds all these files.
 pub fn common_folder<'p>(files: &[&'p str]) -> &'p str {
     let holds_all = |folder: &&str| files.iter().all(|file| path::below(folder, file).is_some());
@@ -64,9 +74,23 @@ pub fn places(adviser: &Adviser, site: &Site, users: &[&str], home: FileId) -> V
             let layer_of =
                 |folder: &String| adviser.rules.layer_of(finding, &path::join(folder, path::split(site.path()).1));
             let is_unlayered = adviser.rules.layer_of(finding, site.path()).is_none();
-            places.extend(near().take_while(|folder| {
+            // The old home's layer will import it too, and should not have to reach into one corner of this one.
+            let is_kept =
+                |folder: &String| tree.lookup_dir(SourceTree::ROOT, folder).is_some() && layer_of(folder).is_some();
+            let around = near().take_while(|folder| layer_of(folder).is_some());
+            places.extend(
+                around.flat_map(|folder| ["shared", "common"].map(|name| path::join(&folder, name))).filter(is_kept),
+            );
+            // Nor should it have to load all that a subpackage's `__init__.py` does.
+            let is_quiet = |folder: &String| {
+                let init = tree.source(&path::join(folder, "__init__.py"));
+                layer_of(&path::split(folder).0.to_owned()).is_none()
+                    || init.is_none_or(|init| bench.loads(init).is_empty())
+            };
+            let own = near().take_while(|folder| {
                 layer_of(folder).is_some() || (is_unlayered && folder == path::split(site.path()).0)
-            }));
+            });
+            places.extend(own.filter(is_quiet));
             let lowest = users
                 .iter()
                 .copied()
@@ -114,13 +138,21 @@ pub fn places(adviser: &Adviser, site: &Site, users: &[&str], home: FileId) -> V
     places
 }
 
+/// The nearest folder above `home` that `user` can import from without running an `__init__.py` that loads more.
+pub fn beside<'a>(bench: &Workbench<'a>, home: FileId, user: &str) -> Option<&'a str> {
+    path::folders_above(bench.path(home)).find(|folder| {
+        let entered = bench.packages_entered(user, &path::join(folder, path::split(bench.path(home)).1));
+        entered.into_iter().all(|init| bench.loads(init).is_empty())
+    })
+}
+
 /// The files in these places that suit the definitions.
 pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&str]) -> Result<Vec<String>, Refusal> {
     let (tree, home) = (bench.tree, bench.path(bundle.home));
     let skeleton = bench.skeleton(bundle.home)?;
     let (sort, name) = (sort_of(skeleton, bundle), bundle.names[0].trim_start_matches('_'));
     let (stem, parent) = (path::without_extension(path::split(home).1), path::split(path::split(home).0).1);
-    let is_role = lists(ROLE_NAMES, stem.trim_matches('_')) || lists(ROLE_NAMES, stem) || stem.contains('.');
+    let is_role = is_role(stem);
     // A file that is named after one of its definitions gives its name to that one alone.
     let namesake = skeleton
         .statements
@@ -131,13 +163,16 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
     // `DOMAIN` means nothing in a file of everyone's constants.
     let needs_context =
         sort == Sort::Constant && !name.trim_matches('_').contains('_') && name.to_snake_case() == name.to_lowercase();
+    let is_enum = sort == Sort::Constant && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
     let new_stem = match (topic, sort.stems().first()) {
         (Some(topic), _) => topic.to_owned(),
         (None, Some(usual)) if needs_context && is_role => format!("{parent}_{usual}").trim_matches('_').to_owned(),
-        (None, Some(_)) if needs_context => name.to_owned(),
+        (None, Some(_)) if needs_context || is_enum => name.to_owned(),
         (None, Some(usual)) => (*usual).to_owned(),
         (None, None) => name.to_owned(),
     };
+    let in_context = (sort == Sort::Constant && bundle.wanted > 1)
+        .then(|| format!("{}_constants", if is_role { parent } else { stem }).trim_matches('_').to_owned());
     let has_jsx = bundle
         .statements
         .iter()
@@ -151,6 +186,13 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
     // `INTENT_OPEN` is at home in `intent.py`.
     let snake_name = name.to_snake_case();
     let family = snake_name.split_once('_').map(|(first, _)| first).filter(|_| sort == Sort::Constant);
+
+    // A constant that is made of one module's names is at home there.
+    let needed: Vec<_> = bundle.edges(bench)?.into_iter().filter_map(|edge| edge.target.file()).collect();
+    let made_of = match needed[..] {
+        [only] if sort == Sort::Constant && !path::is_index(bench.path(only)) => Some(bench.path(only)),
+        _ => None,
+    };
 
     let mut files = Vec::new();
     for place in places {
@@ -166,7 +208,10 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
             .chain(usual.iter().copied())
             .map(|stem| path::join(place, &format!("{stem}.{extension}")));
         files.extend(fitting.filter(|file| tree.source(file).is_some()));
-        for stem in [new_stem.as_str(), name] {
+        files.extend(made_of.filter(|file| path::split(file).0 == place).map(String::from));
+        // `types/types.ts` says nothing, and a file of several constants is not named after the first.
+        let stems = [Some(new_stem.as_str()), in_context.as_deref(), Some(name)].into_iter().flatten();
+        for stem in stems.filter(|stem| *stem != path::split(place).1 || *stem == name) {
             let file = path::join(place, &format!("{}.{extension}", in_style(tree, place, skeleton.language(), stem)));
             if tree.source(&file).is_none() || stem == new_stem {
                 files.push(file);
@@ -181,6 +226,7 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
     files.retain(|file| {
         let is_off_limits = bench.is_test(file) != bench.is_test(home)
             || (is_scanned(file) && !users.contains(&file.as_str()))
+            || (is_for_server(file) && !is_for_server(home))
             || is_standard_name(tree, file);
         seen.insert(file.clone())
             && file != home
@@ -190,6 +236,12 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
             && require_free(bench, bundle.home, file).is_ok()
     });
     Ok(files)
+}
+
+/// Frameworks refuse to ship what is in such a folder, and the code's other users may be in the browser.
+fn is_for_server(file: &str) -> bool {
+    Language::of(file) == Some(Language::TypeScript)
+        && path::split(file).0.split('/').any(|folder| matches!(folder, "server" | ".server"))
 }
 
 /// Outside a regular package, a new `types.py` could hide the standard library's.
@@ -232,9 +284,16 @@ fn sort_of(skeleton: &Skeleton, bundle: &Bundle) -> Sort {
 }
 
 /// A file's stem, spelt as most of the names in the folder and those above it are.
-fn in_style(tree: &SourceTree, folder: &str, language: Language, stem: &str) -> String {
+pub fn in_style(tree: &SourceTree, folder: &str, language: Language, stem: &str) -> String {
     match language {
-        Language::Python => stem.to_snake_case(),
+        Language::Python => {
+            let entries = tree.lookup_dir(SourceTree::ROOT, folder).into_iter().flat_map(|dir| tree.entries(dir));
+            let modules = entries.filter(|(name, node)| matches!(node, Node::Source(_)) && !name.starts_with("__"));
+            let (private, public): (Vec<_>, Vec<_>) =
+                modules.take(MAX_NAMES_COMPARED).partition(|(name, _)| name.starts_with('_'));
+            let mark = if private.len() > public.len() + 1 { "_" } else { "" };
+            format!("{mark}{}", stem.to_snake_case())
+        }
         Language::TypeScript => {
             let dirs = std::iter::once(folder)
                 .chain(path::folders_above(folder))

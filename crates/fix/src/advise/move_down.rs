@@ -7,17 +7,18 @@ use layerlint_check::ProposedImport;
 use layerlint_check::violation::{Boundary, Direction};
 use layerlint_graph::{Edge, FileId, Origin, Target, path};
 use layerlint_syntax::skeleton::StatementKind;
-use layerlint_syntax::{Form, ImportKind};
+use layerlint_syntax::{Form, ImportKind, Language};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::by_hand::literal;
 use super::site::Site;
-use super::{Adviser, homes};
+use super::{Adviser, homes, move_whole};
 use crate::memo::Memo;
 use crate::moves::{Bundle, DefinitionMove, Helpers, Need, Source, layout_with, require_portable};
 use crate::trial::try_built;
-use crate::workbench::Importers;
-use crate::{Action, MoveRequest, Reason, Refusal, Remedy};
+use crate::workbench::{Importers, Workbench};
+use crate::{Action, Literal, MoveRequest, Reason, Refusal, Remedy};
 
 /// With more code than this it is a module that would be moving, and that is for a person to decide.
 pub const MAX_BYTES: usize = 12_000;
@@ -25,14 +26,15 @@ const MAX_HELPERS: usize = 8;
 /// How many homes are tried for one group of definitions.
 const MAX_ATTEMPTS: usize = 4;
 
-/// The pure code behind some names of a file, with or without a guard on secrets. Many sites want the same.
-type Gathered = Memo<(FileId, Vec<String>, bool), Result<Arc<Bundle>, Refusal>>;
+/// The code behind some names of a file: pure, with or without a guard on secrets, or of any kind. Many sites want the same.
+type Gathered = Memo<(FileId, Vec<String>, Option<bool>), Result<Arc<Bundle>, Refusal>>;
 
 /// What one site needs moved.
 struct Wanted {
     bundle: Arc<Bundle>,
     /// The import's names that are defined in other files.
     rest: Vec<String>,
+    copies: Vec<Literal>,
 }
 
 /// The sites whose definitions overlap, and which must so agree on one home.
@@ -47,8 +49,16 @@ struct Group {
 /// For each site, its remedy, or what blocks a move. That is `None` where no move was thought of.
 pub fn advise(adviser: &Adviser, sites: &[&Site]) -> Vec<Result<Remedy, Option<Refusal>>> {
     let gathered = Gathered::default();
-    let wanted: Vec<_> = sites.par_iter().map(|site| wanted(adviser, site, &gathered)).collect();
+    let mut wanted: Vec<_> = sites.par_iter().map(|site| wanted(adviser, site, &gathered)).collect();
     let mut results: Vec<_> = wanted.iter().map(|wanted| Err(wanted.as_ref().err().cloned().flatten())).collect();
+    let bundles: Vec<_> = wanted
+        .iter()
+        .map(|wanted| wanted.as_ref().ok().filter(|own| own.rest.is_empty()).map(|own| &*own.bundle))
+        .collect();
+    for (site, remedy) in move_whole::advise(adviser, sites, &bundles) {
+        results[site] = Ok(remedy);
+        wanted[site] = Err(None);
+    }
     let found: Vec<_> = overlapping(&wanted)
         .into_par_iter()
         .map(|members| (members.clone(), group(adviser, sites, &wanted, members)))
@@ -133,7 +143,7 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
         return Err(None);
     }
     let names = site.names(graph).ok_or_else(|| Refusal::new(bench.path(target), Reason::WholeModule))?;
-    let mut by_home: Vec<(FileId, Vec<String>)> = Vec::new();
+    let (mut by_home, mut copies) = (Vec::<(FileId, Vec<String>)>::new(), Vec::new());
     for name in names {
         let definition = graph.definition(target, name).found().ok_or(None)?;
         let (home, own) = match definition.origin {
@@ -143,10 +153,17 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
             }
             Origin::Defined { .. } | Origin::Module(_) => return Err(None),
         };
+        if let Some(copy) = literal::by_convention(bench, home, &own) {
+            copies.push(copy);
+            continue;
+        }
         match by_home.iter_mut().find(|(known, _)| *known == home) {
             Some((_, names)) => names.push(own),
             None => by_home.push((home, vec![own])),
         }
+    }
+    if by_home.is_empty() {
+        return Err(None);
     }
     // A name whose real home may be imported needs only another route, which the next check advises.
     let restricted = site.restricted();
@@ -156,11 +173,13 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
         if !bundles.is_empty() && adviser.rules.all_may_import(&restricted, bench.path(*home)) {
             continue;
         }
-        let guards_secrets = !is_layers && site.boundary().is_some();
+        let guards_secrets = (!is_split(adviser, site, *home)).then(|| !is_layers && site.boundary().is_some());
         let bundle = gathered.get((*home, names.clone(), guards_secrets), || {
-            let bundle = Bundle::gather(bench, *home, names, Helpers::Take, MAX_BYTES)?;
+            let bundle = Bundle::gather(bench, *home, &with_plurals(bench, *home, names), Helpers::Take, MAX_BYTES)?;
             // What the code is in itself says more to the reader than what it happens to need.
-            adviser.purity.require_pure(bench, &bundle, guards_secrets)?;
+            if let Some(guards_secrets) = guards_secrets {
+                adviser.purity.require_pure(bench, &bundle, guards_secrets)?;
+            }
             Ok(Arc::new(bundle))
         })?;
         require_movable(adviser, &bundle, &restricted)?;
@@ -181,7 +200,25 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
         bundles.push(bundle);
     }
     let rest = by_home.into_iter().skip(1).flat_map(|(_, names)| names).collect();
-    Ok(Wanted { bundle: bundles.swap_remove(0), rest })
+    Ok(Wanted { bundle: bundles.swap_remove(0), rest, copies })
+}
+
+/// Code of a file in no layer can leave it for another in none, whatever it does: nothing goes down.
+fn is_split<'a>(adviser: &Adviser<'a>, site: &Site<'a>, home: FileId) -> bool {
+    // What is only named as a type, as a route's `loader` may be, is run by something that needs it where it is.
+    let is_type = adviser.bench.graph.import(site.file, site.edge).kind == ImportKind::Type;
+    let is_script = adviser.bench.tree.language(home) == Language::TypeScript;
+    !(is_type && is_script && !site.takes_only_types(adviser.bench))
+        && site.layer_of_target(adviser).is_some()
+        && adviser.rules.layer_of(site.finding(), adviser.bench.path(home)).is_none()
+}
+
+/// `LEVELS` and `LEVEL` are one thing, and must be kept in step.
+fn with_plurals(bench: &Workbench, home: FileId, names: &[String]) -> Vec<String> {
+    let constants = names.iter().filter(|name| !name.contains(char::is_lowercase));
+    let plurals = constants.map(|name| format!("{name}S"));
+    let is_defined = |name: &String| bench.skeleton(home).is_ok_and(|skeleton| !skeleton.defining(name).is_empty());
+    names.iter().cloned().chain(plurals.filter(is_defined)).collect()
 }
 
 fn require_movable(adviser: &Adviser, bundle: &Bundle, users: &[&str]) -> Result<(), Refusal> {
@@ -196,11 +233,7 @@ fn require_movable(adviser: &Adviser, bundle: &Bundle, users: &[&str]) -> Result
                 continue;
             }
             let is_through = |need: &&Need| matches!(need.source, Source::Item(item) if bench.edge_of(home, &skeleton.items[item]) == Some(edge));
-            let name =
-                bundle.needs.iter().find(is_through).map_or(bench.graph.specifier(home, edge), |need| &need.name);
-            let from = bench.graph.target_path(edge).unwrap_or(bench.graph.specifier(home, edge));
-            let reason = Reason::NeedsForbidden { name: name.to_owned(), from: from.to_owned() };
-            return Err(Refusal::new(&bundle.names[0], reason).at(bench.place_of(home, edge)));
+            return Err(forbidden_need(bench, bundle, edge, bundle.needs.iter().find(is_through)));
         }
         Ok(())
     };
@@ -210,6 +243,20 @@ fn require_movable(adviser: &Adviser, bundle: &Bundle, users: &[&str]) -> Result
         return Err(Refusal::new(&bundle.names[0], Reason::TooLarge).at(bundle.place(bench)));
     }
     Ok(())
+}
+
+/// Says which of the definitions needs a forbidden import. `need` is `None` for an import inside the code.
+pub fn forbidden_need(bench: &Workbench, bundle: &Bundle, edge: &Edge, need: Option<&Need>) -> Refusal {
+    let (home, specifier) = (bundle.home, bench.graph.specifier(bundle.home, edge));
+    let user = bench.skeleton(home).ok().and_then(|skeleton| {
+        let at = need.map_or(skeleton.imports[edge.import as usize].range.start, |need| need.at);
+        skeleton.statements[skeleton.statement_at(at)?].defines.first()
+    });
+    let reason = Reason::NeedsForbidden {
+        name: need.map_or(specifier, |need| &need.name).to_owned(),
+        from: bench.graph.target_path(edge).unwrap_or(specifier).to_owned(),
+    };
+    Refusal::new(user.unwrap_or(&bundle.names[0]), reason).at(bench.place_of(home, edge))
 }
 
 /// Joins the sites that share a definition, helpers included.
@@ -265,7 +312,18 @@ fn group(
         };
         adviser.rules.all_may_import(&importers, to) && edges.iter().all(may_need)
     };
-    let places = homes::places(adviser, sites[members[0]], &users, home);
+    let site = sites[members[0]];
+    let mut places = homes::places(adviser, site, &users, home);
+    let is_split = is_split(adviser, site, home);
+    if is_split {
+        // Only a module of the same name below is a better home than one beside the old, and only for pure code.
+        let has_namesake =
+            |place: &String| bench.tree.source(&path::join(place, path::split(bench.path(home)).1)).is_some();
+        places.retain(|place| has_namesake(place) && adviser.purity.require_pure(bench, &bundle, false).is_ok());
+        places.extend(homes::beside(bench, home, &site.finding().path).map(String::from));
+    }
+    // The file that needs it is a last resort, which would take the code down.
+    let users = if is_split { Vec::new() } else { users };
     let mut homes: Vec<_> =
         homes::files(bench, &places, &bundle, &users)?.into_iter().filter(may_live_in).take(MAX_ATTEMPTS).collect();
     homes.reverse();
@@ -298,13 +356,22 @@ fn attempt(adviser: &Adviser, sites: &[&Site], attempts: &[(Group, String)]) -> 
         followers.sort_by_key(|(file, edge)| (*file, edge.import, edge.submodule));
         followers.dedup();
         let still_offered = bundle.names.iter().flat_map(|name| bench.offered_as(bundle.home, name)).collect();
-        DefinitionMove { bench, layout: &layout.graph, bundle, to, followers, still_offered, may_remove_home: false }
-            .change()
+        DefinitionMove {
+            bench,
+            layout: &layout.graph,
+            bundle,
+            to,
+            followers,
+            still_offered,
+            may_remove_home: false,
+            skips_reexports: false,
+        }
+        .change()
     };
     try_built(bench.project, attempts.par_iter().map(change).collect())
 }
 
-fn remedy(adviser: &Adviser, site: &Site, Wanted { bundle, rest }: &Wanted, to: &str) -> Remedy {
+fn remedy(adviser: &Adviser, site: &Site, Wanted { bundle, rest, copies }: &Wanted, to: &str) -> Remedy {
     let bench = adviser.bench;
     let (names, helpers) = bundle.names.split_at(bundle.wanted);
     let action = Action::MoveDefinition {
@@ -314,6 +381,7 @@ fn remedy(adviser: &Adviser, site: &Site, Wanted { bundle, rest }: &Wanted, to: 
         is_new: bench.tree.source(to).is_none(),
         layer: adviser.rules.layer_of(site.finding(), to).map(String::from),
         rest: rest.clone(),
+        copies: copies.clone(),
     };
     site.remedy(names.to_vec(), action)
 }

@@ -4,20 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use layerlint_graph::{Edge, FileId, Graph, Node, SourceChange, SourceTree, path};
+use layerlint_graph::{Edge, FileId, Graph, SourceChange, path};
 use rayon::prelude::*;
 
 use super::dependents::{MAX_CALLERS, MAX_USERS, product_importers};
 use super::move_down::MAX_BYTES;
 use super::site::Site;
-use super::{Adviser, homes};
+use super::usage::usage;
+use super::{Adviser, chain, homes};
 use crate::moves::{
     Bundle, DefinitionMove, Helpers, is_scanned, layout_with, move_files, publishes, require_free, require_unbound,
     with_twins,
 };
 use crate::trial::try_built;
 use crate::workbench::{Importers, Workbench};
-use crate::{Action, MoveRequest, Reason, Refusal, Remedy, Usage};
+use crate::{Action, MoveRequest, Reason, Refusal, Remedy};
 
 /// A move that has yet to be built and tried.
 enum Candidate {
@@ -33,17 +34,18 @@ struct Callers<'a> {
     product: Importers<'a>,
 }
 
-pub fn advise(adviser: &Adviser, sites: &[&Site], usages: &[Usage]) -> Vec<Option<Remedy>> {
+pub fn advise<'a>(adviser: &Adviser<'a>, sites: &[&Site<'a>]) -> Vec<Option<Remedy>> {
     let bench = adviser.bench;
     // Only a rule that names two sides says where the user may go.
-    let is_open = |site: &Site| site.may_be_got_round() && site.boundary().is_some();
+    let is_open = |site: &Site<'a>| {
+        site.may_be_got_round() && site.boundary().is_some() && chain::needs_higher_layer(adviser, site)
+    };
     let open: Vec<usize> = (0..sites.len()).filter(|&index| is_open(sites[index])).collect();
     let mut remedies = vec![None; sites.len()];
     if open.is_empty() || (open.len() > 1 && bench.index_importers().is_err()) {
         return remedies;
     }
-    let moves: Vec<_> =
-        open.par_iter().filter_map(|&index| Some((index, propose(adviser, sites[index], &usages[index])?))).collect();
+    let moves: Vec<_> = open.par_iter().filter_map(|&index| Some((index, propose(adviser, sites[index])?))).collect();
     let definitions = moves.iter().filter(|(_, (candidate, _))| matches!(candidate, Candidate::Definitions(_)));
     if let Ok(layout) = layout_with(bench.project, definitions.map(|(_, (_, to))| to.as_str())) {
         let built = moves
@@ -77,7 +79,7 @@ fn callers<'a>(bench: &Workbench<'a>, file: FileId, names: Vec<String>) -> Optio
 }
 
 /// Only an order says what "higher" means. Moving a user out of a forbidden place would take the import along.
-fn propose(adviser: &Adviser, site: &Site, usage: &Usage) -> Option<(Candidate, String)> {
+fn propose<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<(Candidate, String)> {
     let (bench, finding) = (adviser.bench, site.finding());
     let target = bench.path(site.target()?);
     let (layer, matcher) = *adviser.rules.layers_from(finding, target).first()?;
@@ -91,13 +93,9 @@ fn propose(adviser: &Adviser, site: &Site, usage: &Usage) -> Option<(Candidate, 
             importers.iter().map(|&(file, _)| bench.path(file)).filter(|path| matcher.covers(path)).collect();
         neighbours.push(target);
         let common = homes::common_folder(&neighbours);
-        // A folder of nothing but packages is no place for a loose module.
-        let is_module = |(name, node): (&str, Node)| matches!(node, Node::Source(_)) && !path::is_index(name);
-        let dir = bench.tree.lookup_dir(SourceTree::ROOT, common);
-        let has_modules = dir.is_some_and(|dir| bench.tree.entries(dir).any(is_module));
-        // Nor does code that several packages share belong in one of them.
+        // Code that several packages share does not belong in one of them.
         let is_shared = neighbours.iter().any(|path| path::below(path::split(target).0, path).is_none());
-        match has_modules {
+        match homes::has_modules(bench.tree, common) {
             true => Some(common.to_owned()),
             false => (!is_shared || neighbours.len() <= MAX_USERS).then(|| path::split(target).0.to_owned()),
         }
@@ -109,7 +107,7 @@ fn propose(adviser: &Adviser, site: &Site, usage: &Usage) -> Option<(Candidate, 
     if !importers.iter().any(sits_above) || is_scanned(site.path()) || publishes(bench, site.file) {
         return None;
     }
-    let skeleton = bench.skeleton(site.file).ok()?;
+    let (skeleton, usage) = (bench.skeleton(site.file).ok()?, usage(bench, site));
     let own = adviser.rules.layers_from(finding, site.path());
     let is_whole_layer = own.first().is_some_and(|(_, own)| own.unit(site.path()) == Some(site.path()));
     let may_move_whole = !path::is_index(site.path()) && !is_whole_layer && importers.iter().all(sits_above);
@@ -123,14 +121,16 @@ fn propose(adviser: &Adviser, site: &Site, usage: &Usage) -> Option<(Candidate, 
         let mut others = defined.filter(|name| usage.users.iter().all(|user| user.name != **name));
         others.any(|name| importers.iter().any(|&(file, edge)| bench.may_take(file, edge, name)))
     };
-    if may_move_whole && is_free && (usage.at_load.is_some() || usage.users.len() > MAX_USERS || !offers_others()) {
+    let mut names: Vec<_> = usage.users.iter().map(|user| user.name.clone()).collect();
+    names.dedup();
+    if may_move_whole && is_free && (!usage.at_load.is_empty() || names.len() > MAX_USERS || !offers_others()) {
         return Some((Candidate::File, to));
     }
 
-    if usage.at_load.is_some() || usage.users.is_empty() || usage.users.len() > MAX_USERS {
+    if !usage.at_load.is_empty() || names.is_empty() || names.len() > MAX_USERS {
         return None;
     }
-    let callers = callers(bench, site.file, usage.users.iter().map(|user| user.name.clone()).collect())?;
+    let callers = callers(bench, site.file, names)?;
     if callers.product.is_empty() || !callers.product.iter().all(sits_above) {
         return None;
     }
@@ -171,6 +171,7 @@ fn build(
                 followers,
                 still_offered: BTreeSet::new(),
                 may_remove_home: false,
+                skips_reexports: false,
             }
             .change()
         }

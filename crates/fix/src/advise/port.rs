@@ -7,12 +7,13 @@ use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 
 use super::Adviser;
 use super::site::Site;
+use super::usage::usage;
 use crate::workbench::Workbench;
-use crate::{Action, Place, Remedy};
+use crate::{Action, Remedy};
 
 const MAX_GATEWAYS: usize = 50;
 
-pub fn advise(adviser: &Adviser, site: &Site) -> Option<Remedy> {
+pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<Remedy> {
     let (graph, target) = (adviser.bench.graph, site.target()?);
     let restricted = site.restricted();
     for name in site.names(graph)? {
@@ -23,12 +24,12 @@ pub fn advise(adviser: &Adviser, site: &Site) -> Option<Remedy> {
             place != file && adviser.rules.all_may_import(&restricted, adviser.bench.path(place))
         };
         let action = if let Some((place, wrapper)) = wrapper(adviser, site, file, own) {
-            Action::UseWrapper { place: place_of(adviser.bench, place, &wrapper)?, wrapper }
+            Action::UseWrapper { place: adviser.bench.place_of_definition(place, &wrapper), wrapper }
         } else if let Some((place, interface)) = interfaces(adviser.bench, file, own, 1).into_iter().find(is_open) {
-            let usage = site.usage(adviser.bench);
+            let usage = usage(adviser.bench, site);
             Action::UseInterface {
                 interface: interface.to_owned(),
-                place: place_of(adviser.bench, place, interface)?,
+                place: adviser.bench.place_of_definition(place, interface),
                 usage,
             }
         } else {
@@ -37,11 +38,6 @@ pub fn advise(adviser: &Adviser, site: &Site) -> Option<Remedy> {
         return Some(site.remedy(vec![own.to_owned()], action));
     }
     None
-}
-
-fn place_of(bench: &Workbench, file: FileId, name: &str) -> Option<Place> {
-    let skeleton = bench.skeleton(file).ok()?;
-    Some(bench.place(file, skeleton.statements[*skeleton.defining(name).first()?].range.start))
 }
 
 /// The project's interfaces that a class implements, or that a value or factory is an instance of.

@@ -20,13 +20,13 @@ const PURE_PYTHON: &str = "__future__ abc array ast base64 binascii bisect calen
     dataclasses datetime decimal difflib email enum fnmatch fractions functools hashlib heapq hmac html http.HTTPStatus inspect \
     ipaddress itertools json keyword logging.CRITICAL logging.DEBUG logging.ERROR logging.FATAL logging.INFO logging.NOTSET logging.WARN \
     logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.join os.path.splitext pathlib.PurePath \
-    pathlib.PurePosixPath posixpath pprint re statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
-    uuid warnings weakref zoneinfo annotated_types attr attrs dateutil marshmallow mpmath msgspec numpy packaging pydantic \
+    pathlib.PurePosixPath posixpath pprint re shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
+    uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pydantic \
     typing_extensions voluptuous yarl django.core.exceptions django.utils";
 /// The parts of those that read or write files.
 const IMPURE_PYTHON: &str = "codecs.open numpy.load numpy.loadtxt numpy.save numpy.savetxt numpy.fromfile numpy.memmap";
-const PURE_SCRIPT: &str = "assert buffer path querystring url util @emotion @mui @noble @scure abitype class-variance-authority \
-    classnames clsx date-fns dayjs decimal.js immer lodash lodash-es luxon prop-types ramda react tailwind-merge ts-pattern type-fest \
+const PURE_SCRIPT: &str = "assert buffer path querystring url util @emotion @mui @noble @scure @std/fmt @std/path abitype class-variance-authority \
+    classnames clsx date-fns dayjs decimal.js immer lodash lodash-es luxon pathe picocolors prop-types ramda react tailwind-merge ts-pattern type-fest \
     valibot yup zod";
 
 const IMPURE_PYTHON_GLOBALS: &str = "open input print exec eval exit quit breakpoint __import__";
@@ -35,7 +35,7 @@ const IMPURE_SCRIPT_GLOBALS: &str = "fetch XMLHttpRequest WebSocket EventSource 
 
 /// The last word of a name that stands for something which talks to the world, or holds what others share.
 const SERVICE_WORDS: &str = "adapter api app bus cache client connection container context controller dao database db engine \
-    gateway manager pool provider queue registry repo repository router server service session store";
+    gateway manager pool provider queue registry repo repository router server service session storage store";
 const SECRET_WORDS: &str = "secret password passwd token credential credentials dsn";
 /// A value that one of these makes has an identity, or is there to be filled.
 const STATE_MAKERS: &str =
@@ -64,7 +64,9 @@ fn is_impure_global(language: Language, name: &str) -> bool {
 }
 
 fn is_named_as_service(name: &str) -> bool {
-    lists(SERVICE_WORDS, name.to_snake_case().rsplit('_').next().unwrap_or_default())
+    let name = name.to_snake_case();
+    // A `NullCache` is there to stand in for one.
+    lists(SERVICE_WORDS, name.rsplit('_').next().unwrap_or_default()) && !name.starts_with("null_")
 }
 
 #[derive(Default)]
@@ -76,16 +78,35 @@ pub struct Purity {
 impl Purity {
     /// `guards_secrets` is set where the rule may be what keeps a value from being shipped.
     pub fn require_pure(&self, bench: &Workbench, bundle: &Bundle, guards_secrets: bool) -> Result<(), Refusal> {
+        self.require_pure_beside(bench, bundle, guards_secrets, None)
+    }
+
+    /// The same, but a name that the file `beside` imports too is not doubted for what its class is called.
+    pub fn require_pure_beside(
+        &self,
+        bench: &Workbench,
+        bundle: &Bundle,
+        guards_secrets: bool,
+        beside: Option<FileId>,
+    ) -> Result<(), Refusal> {
         let (home, skeleton) = (bundle.home, bench.skeleton(bundle.home)?);
         let refuse = |reason, at: usize| {
             let subject = skeleton.statement_at(at).and_then(|index| skeleton.statements[index].defines.first());
             Err(Refusal::new(subject.unwrap_or(&bundle.names[0]), reason).at(bench.place(home, at)))
         };
+        if is_generated(skeleton) {
+            return Err(Refusal::new(&bundle.names[0], Reason::Generated).at(bundle.place(bench)));
+        }
+        let is_open = |code: &str| code.contains("interface ") && code.ends_with("{}") && !code.contains(" extends ");
+        if let Some(&index) = bundle.statements.iter().find(|&&index| is_open(skeleton.code(index))) {
+            return refuse(Reason::Open, skeleton.statements[index].range.start);
+        }
         if bundle.is_types_only(skeleton) {
             return Ok(());
         }
         for need in bundle.needs.iter().filter(|need| !need.is_in_type) {
             if let Source::Item(item) = need.source
+                && !is_table(skeleton, need.at)
                 && let Some(package) = impure_package(bench, home, item, need.at)
             {
                 let place = bench.place(home, skeleton.syntax(&skeleton.items[item]).range.start);
@@ -110,7 +131,10 @@ impl Purity {
             }
         }
         for need in bundle.needs.iter().filter(|need| !need.is_in_type) {
-            if let Some(outlet) = self.outlet_of_use(bench, home, &need.name, need.at, MAX_DEPTH) {
+            let is_there = |file| bench.origin(file, &need.name, 0) == bench.origin_of_use(home, &need.name, need.at);
+            if let Some(outlet) = self.outlet_of_use(bench, home, &need.name, need.at, MAX_DEPTH)
+                && !(is_named_as_service(&outlet) && outlet != need.name && beside.is_some_and(is_there))
+            {
                 return refuse(Reason::Needs(outlet), need.at);
             }
         }
@@ -166,7 +190,9 @@ impl Purity {
 fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -> Option<String> {
     let skeleton = bench.skeleton(file).ok()?;
     let item = &skeleton.items[item];
-    if item.is_type || bench.edge_of(file, item).is_some_and(|edge| edge.target.file().is_some()) {
+    // To raise, catch or extend an error does nothing, whichever package it is from.
+    let is_error = item.name.as_ref().is_some_and(|name| name.ends_with("Error") || name.ends_with("Exception"));
+    if item.is_type || is_error || bench.edge_of(file, item).is_some_and(|edge| edge.target.file().is_some()) {
         return None;
     }
     let specifier = skeleton.specifier(item);
@@ -182,6 +208,61 @@ fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -> Op
     };
     let shown = if specifier == "sys" || specifier == "os" { name.clone() } else { specifier.to_owned() };
     (!is_pure_module(skeleton.language(), &name)).then_some(shown)
+}
+
+/// The least that is asked of a view: that it talks to no server and no store.
+pub fn require_no_traffic(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
+    let is_outlet = |name: &str| lists("fetch XMLHttpRequest WebSocket EventSource localStorage indexedDB", name);
+    let mut used = bundle.globals.iter().filter(|(name, _)| is_outlet(name)).map(|(name, at)| (name, *at));
+    let mut services = bundle
+        .needs
+        .iter()
+        .filter(|need| !need.is_in_type && is_named_as_service(&need.name) && !need.name.ends_with("Context"));
+    match used.next().or(services.next().map(|need| (&need.name, need.at))) {
+        Some((name, at)) => {
+            Err(Refusal::new(&bundle.names[0], Reason::Needs(name.clone())).at(bench.place(bundle.home, at)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// What is cut out of a generated file comes back with the next run of its generator.
+fn is_generated(skeleton: &Skeleton) -> bool {
+    let header = skeleton.statements.iter().find(|statement| statement.kind != StatementKind::Text);
+    let header = skeleton.text[..header.map_or(0, |first| first.range.start)].to_lowercase();
+    ["@generated", "do not edit", "automatically generated", "auto-generated"].iter().any(|mark| header.contains(mark))
+}
+
+/// Code that reaches a service through its argument, as `app.bus.listen()` does, belongs with that service.
+pub fn require_no_service_member(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
+    let skeleton = bench.skeleton(bundle.home)?;
+    for statement in bundle.statements.iter().map(|&index| &skeleton.statements[index]) {
+        for (at, word) in skeleton.words(statement.range.clone()) {
+            let mut members = skeleton.members(at + word.len());
+            if let (Some(service), Some(_)) = (members.next().filter(|own| is_named_as_service(own)), members.next()) {
+                let subject = statement.defines.first().unwrap_or(&bundle.names[0]);
+                let reason = Reason::Needs(format!("{word}.{service}"));
+                return Err(Refusal::new(subject, reason).at(bench.place(bundle.home, at)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a name is only called on a long table of literals, as `defineMessages({ … })` is. That just gives it a type.
+fn is_table(skeleton: &Skeleton, at: usize) -> bool {
+    const MIN_LINES: usize = 20;
+    let Some(index) = skeleton.statement_at(at) else { return false };
+    let Some((callee, table)) = skeleton.text[at..skeleton.statements[index].range.end].split_once('(') else {
+        return false;
+    };
+    let is_only_name = || skeleton.outline(index).is_some_and(|outline| outline.uses.len() == 1);
+    skeleton.text[..at].trim_end().ends_with('=')
+        && table.starts_with(['{', '['])
+        && table.lines().count() >= MIN_LINES
+        && !table.contains("=>")
+        && !is_named_as_service(callee)
+        && is_only_name()
 }
 
 /// What one statement is in itself.
@@ -215,7 +296,10 @@ fn own_fault(
         return Ok(Some(Reason::Needs("import.meta.env".to_owned())));
     }
     let has_methods = statement.kind == StatementKind::Class
-        && code.lines().skip(1).chain(code.split_once('{').map(|(_, body)| body)).any(|line| line.contains('('));
+        && match skeleton.language() {
+            Language::Python => code.contains("def "),
+            Language::TypeScript => code.split_once('{').is_some_and(|(_, body)| body.contains('(')),
+        };
     if has_methods && let Some((_, interface)) = port::interfaces(bench, bundle.home, name, 0).first() {
         return Ok(Some(Reason::Implements((*interface).to_owned())));
     }
@@ -227,7 +311,7 @@ fn own_fault(
         && code.contains("()");
     let is_value = matches!(statement.kind, StatementKind::Variable | StatementKind::Mutable);
     if is_named_as_service(name)
-        && !code.contains("createContext")
+        && !STATE_MAKERS.split_ascii_whitespace().any(|maker| is_value && code.contains(maker))
         && (has_methods
             || makes_one
             || (is_value

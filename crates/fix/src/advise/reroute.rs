@@ -1,6 +1,7 @@
 //! The same definition can be had by an allowed route: import it from there.
 
-use layerlint_graph::{Definition, FileId, Origin, path};
+use layerlint_check::ProposedImport;
+use layerlint_graph::{Definition, FileId, Origin, Target, path};
 use layerlint_syntax::{Form, Import, ImportKind, Language};
 
 use super::Adviser;
@@ -15,11 +16,12 @@ const MAX_GATEWAYS: usize = 20;
 /// Where one name can be had instead.
 struct Source<'a> {
     old_name: &'a str,
-    file: FileId,
+    /// A file's path, or a package.
+    place: &'a str,
     name: &'a str,
     specifier: String,
-    /// The offset of its definition, if the file has that.
-    defined_at: Option<u32>,
+    /// Where it is defined, if that is in the file.
+    defined_at: Option<(FileId, u32)>,
     is_certain: bool,
 }
 
@@ -65,7 +67,7 @@ pub fn advise(adviser: &Adviser, site: &Site, only_safe: bool) -> Option<Remedy>
         return None;
     }
     let drops_module = site.edge.submodule.is_some() || items.iter().any(|&item| skeleton.items[item].name.is_none());
-    let mut to: Vec<_> = sources.iter().map(|source| bench.path(source.file).to_owned()).collect();
+    let mut to: Vec<_> = sources.iter().map(|source| source.place.to_owned()).collect();
     to.dedup();
     let names = if drops_module {
         sources.iter().map(|source| source.old_name.to_owned()).collect()
@@ -73,7 +75,7 @@ pub fn advise(adviser: &Adviser, site: &Site, only_safe: bool) -> Option<Remedy>
         site.shown_names(bench)
     };
     let defined_at = sources[0].defined_at.filter(|_| sources.iter().all(|source| source.defined_at.is_some()));
-    let line = defined_at.filter(|_| !only_safe).map(|at| bench.place(sources[0].file, at as usize).line);
+    let line = defined_at.filter(|_| !only_safe).map(|(file, at)| bench.place(file, at as usize).line);
     let remedy = site.remedy(names, Action::Reroute { to, line, statements: editor.preview(), drops_module });
     // A member is looked up anew each time, so a test may replace it.
     let is_safe = !drops_module && sources.iter().all(|source| source.is_certain);
@@ -83,7 +85,9 @@ pub fn advise(adviser: &Adviser, site: &Site, only_safe: bool) -> Option<Remedy>
 fn find<'a>(adviser: &Adviser<'a>, site: &Site<'a>, old_name: &'a str) -> Option<Source<'a>> {
     let (bench, graph, target) = (adviser.bench, adviser.bench.graph, site.target()?);
     let definition = graph.definition(target, old_name).found()?;
-    let Origin::Defined { file: home, at, .. } = definition.origin else { return None };
+    let Origin::Defined { file: home, at, .. } = definition.origin else {
+        return from_package(adviser, site, old_name, &definition);
+    };
     let is_type = graph.import(site.file, site.edge).kind == ImportKind::Type;
     let restricted = site.restricted();
     let speller = Speller::new(bench, graph, site.file, Some(site.edge));
@@ -105,10 +109,10 @@ fn find<'a>(adviser: &Adviser<'a>, site: &Site<'a>, old_name: &'a str) -> Option
         }
         Some(Source {
             old_name,
-            file,
+            place: bench.path(file),
             name,
             specifier,
-            defined_at: (file == home).then_some(at),
+            defined_at: (file == home).then_some((file, at)),
             is_certain: doubt.is_none(),
         })
     };
@@ -149,6 +153,26 @@ fn find<'a>(adviser: &Adviser<'a>, site: &Site<'a>, old_name: &'a str) -> Option
                 source(gateway, name, &offered)
             }
         })
+    })
+}
+
+/// A type that the target only passes on from a package. A value is left alone, as the rule may be there to keep it out.
+fn from_package<'a>(adviser: &Adviser, site: &Site, old_name: &'a str, found: &Definition<'a>) -> Option<Source<'a>> {
+    let graph = adviser.bench.graph;
+    let (Origin::Outside { specifier, name: Some(name) }, Some(last)) = (found.origin, found.hops.last()) else {
+        return None;
+    };
+    let is_open = graph.import(site.file, site.edge).kind == ImportKind::Type
+        && site.layer_of_target(adviser).is_some()
+        && last.edge.target == Target::Package
+        && adviser.rules.permits(site.path(), ProposedImport::of(graph, last.file, last.edge));
+    is_open.then(|| Source {
+        old_name,
+        place: specifier,
+        name,
+        specifier: specifier.to_owned(),
+        defined_at: None,
+        is_certain: false,
     })
 }
 

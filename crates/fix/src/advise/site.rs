@@ -5,14 +5,15 @@ use std::sync::Arc;
 use layerlint_check::violation::{Boundary, Direction};
 use layerlint_check::{Finding, Hop, Violation};
 use layerlint_graph::{Edge, FileChange, FileId, Graph, Origin, SourceChange, Taken, path};
-use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
-use layerlint_syntax::{ImportItem, ImportKind, Language, Span};
+use layerlint_syntax::skeleton::{Skeleton, StatementKind};
+use layerlint_syntax::{ImportItem, Scope, Span};
 use rustc_hash::FxHashMap;
 
 use super::Adviser;
+use super::usage::{is_in_name, member_around};
 use crate::rewrite::{ImportEditor, module_members};
 use crate::workbench::Workbench;
-use crate::{Action, Advice, Edit, Reason, Refusal, Remedy, Usage, User};
+use crate::{Action, Advice, Edit, Reason, Refusal, Remedy};
 
 /// Each site costs a pass over its file. `--fix` gets to the others in its next round.
 const MAX_IN_ONE_FILE: usize = 100;
@@ -21,6 +22,15 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 fn is_generated(graph: &Graph, file: FileId) -> bool {
     graph.tree.metadata(file).is_some_and(|metadata| metadata.len() > MAX_FILE_BYTES)
+}
+
+/// Whether a word stands in a sentence in a string. A quoted type has no spaces between two words.
+fn is_in_message(skeleton: &Skeleton, at: usize) -> bool {
+    let before = &skeleton.text[skeleton.line_start(at)..at];
+    let after = skeleton.text[at..].trim_start_matches(is_in_name);
+    let is_by_word = before.strip_suffix(' ').is_some_and(|rest| rest.ends_with(char::is_alphabetic))
+        || after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    is_by_word && before.matches('"').count() % 2 == 1 && !before.contains(['{', '\'', '\\', '/'])
 }
 
 pub struct Site<'a> {
@@ -35,22 +45,6 @@ pub fn cause(finding: &Finding) -> &Hop {
     match finding.violation {
         Violation::Cycle(_) => &finding.chain[0],
         _ => &finding.chain[finding.chain.len() - 1],
-    }
-}
-
-/// Whether the code at an offset runs only when it is called. A base class, a decorator and a class's own constants
-/// are needed before anything can be passed in.
-fn is_deferred(skeleton: &Skeleton, statement: &Statement, at: usize) -> bool {
-    let before = &skeleton.text[statement.range.start..at];
-    match statement.kind {
-        _ if skeleton.text[skeleton.line_start(at)..].trim_start().starts_with('@') => false,
-        StatementKind::Function => true,
-        StatementKind::Class => {
-            before.contains("def ") || (skeleton.language() == Language::TypeScript && before.contains('{'))
-        }
-        StatementKind::Variable => before.contains("=>") || before.contains("function"),
-        StatementKind::Type => true,
-        _ => false,
     }
 }
 
@@ -103,8 +97,32 @@ impl<'a> Site<'a> {
 
     /// The layer of the broken rule that the import leads into.
     pub fn layer_of_target(&self, adviser: &Adviser) -> Option<String> {
-        let target = self.finding().target.as_deref()?;
-        adviser.rules.layer_of(self.finding(), target).map(String::from)
+        adviser.rules.layer_of(self.finding(), self.highest_target(adviser)?).map(String::from)
+    }
+
+    /// The chains that start at one import may end in several layers.
+    pub fn highest_target(&self, adviser: &Adviser) -> Option<&'a str> {
+        let targets = self.findings.iter().rev().filter_map(|finding| finding.target.as_deref());
+        targets.max_by_key(|target| adviser.rules.layers_from(self.finding(), target).len())
+    }
+
+    pub fn is_in_order(&self, adviser: &Adviser) -> bool {
+        adviser.rules.layer_of(self.finding(), self.path()).is_some()
+    }
+
+    /// The file's other imports of the same module.
+    pub fn twins(&self, bench: &Workbench<'a>) -> Vec<&'a Edge> {
+        let is_twin = |edge: &&Edge| edge.target == self.edge.target && edge.import != self.edge.import;
+        bench.graph.edges(self.file).iter().filter(is_twin).collect()
+    }
+
+    pub fn twin_lines(&self, bench: &Workbench<'a>) -> Vec<u32> {
+        self.twins(bench).into_iter().map(|edge| bench.place_of(self.file, edge).line).collect()
+    }
+
+    /// Another import of any file, for looking at its uses.
+    pub fn beside(&self, file: FileId, edge: &'a Edge) -> Self {
+        Self { hop: self.hop, file, edge, findings: Vec::new() }
     }
 
     /// Whether each imported name is defined as a type, which is gone when the code runs.
@@ -151,6 +169,32 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// The same, after a closer look at a module whose name the file also has in strings or as a keyword.
+    pub fn read_names(&self, bench: &Workbench<'a>) -> Option<Vec<String>> {
+        // What is known of a module's members holds for the whole file, and this import may be one function's.
+        let is_local_module =
+            self.edge.submodule.is_some() && bench.graph.import(self.file, self.edge).scope == Scope::Function;
+        if let Some(names) = self.names(bench.graph).filter(|_| !is_local_module) {
+            return Some(names.into_iter().map(String::from).collect());
+        }
+        let (skeleton, mut names) = (bench.skeleton(self.file).ok()?, Vec::new());
+        let [item] = bench.items_of(self.file, self.edge).ok()?[..] else { return None };
+        let local = self.edge.submodule.map(|_| skeleton.local(&skeleton.items[item]))?;
+        let in_scope = self.uses(bench).ok()?;
+        for at in bench
+            .parsed_uses(self.file, local)
+            .ok()?
+            .into_iter()
+            .filter(|at| in_scope.contains(at) && !skeleton.text[..*at].ends_with(['"', '\'']))
+        {
+            let member = skeleton.members(at + local.len()).next()?;
+            if names.iter().all(|known| known != member) {
+                names.push(member.to_owned());
+            }
+        }
+        (!names.is_empty()).then_some(names)
+    }
+
     /// The imported items as the file spells them.
     pub fn shown_names(&self, bench: &Workbench) -> Vec<String> {
         let (Ok(skeleton), Ok(items)) = (bench.skeleton(self.file), bench.items_of(self.file, self.edge)) else {
@@ -164,6 +208,11 @@ impl<'a> Site<'a> {
 
     /// The offsets at which the file uses what this import brings, in order.
     pub fn uses(&self, bench: &Workbench) -> Result<Vec<usize>, Refusal> {
+        self.uses_of(bench, None)
+    }
+
+    /// The same for one of its names, as the target spells it.
+    pub fn uses_of(&self, bench: &Workbench, name: Option<&str>) -> Result<Vec<usize>, Refusal> {
         let skeleton = bench.skeleton(self.file)?;
         let items = bench.items_of(self.file, self.edge)?;
         // A call such as `require()` is its own use.
@@ -173,62 +222,25 @@ impl<'a> Site<'a> {
         }
         let mut uses = Vec::new();
         for item in items.into_iter().map(|item| &skeleton.items[item]).filter(|item| !item.is_star()) {
+            if name.is_some_and(|name| item.name.as_ref().is_some_and(|own| own != name && own != "default")) {
+                continue;
+            }
             match item.is_dotted_module() {
                 true => uses.extend(module_members(bench, self.file, item)?.into_iter().map(|(range, _)| range.start)),
                 false => uses.extend(bench.uses(self.file, skeleton.local(item))?),
             }
         }
-        if bench.graph.import(self.file, self.edge).scope == layerlint_syntax::Scope::Function {
-            uses.retain(|&used| used > at && skeleton.statement_at(used) == skeleton.statement_at(at));
+        if bench.graph.import(self.file, self.edge).scope == Scope::Function {
+            let scope = |at| {
+                skeleton.statement_at(at).map(|index| (index, member_around(skeleton, &skeleton.statements[index], at)))
+            };
+            uses.retain(|&used| {
+                used > at && skeleton.statement_at(used) == skeleton.statement_at(at) && scope(used) == scope(at)
+            });
         }
+        uses.retain(|&at| !is_in_message(skeleton, at));
         uses.sort_unstable();
         Ok(uses)
-    }
-
-    pub fn usage(&self, bench: &Workbench<'a>) -> Usage {
-        let mut usage = Usage {
-            is_only_types: bench.graph.import(self.file, self.edge).kind == ImportKind::Type
-                || self.takes_only_types(bench),
-            ..Usage::default()
-        };
-        let (Ok(skeleton), Ok(uses)) = (bench.skeleton(self.file), self.uses(bench)) else { return usage };
-        let line_before = |at: usize| &skeleton.text[skeleton.line_start(at)..at];
-        let is_base = |&at: &usize| match skeleton.language() {
-            Language::Python => line_before(at).starts_with("class "),
-            Language::TypeScript => {
-                line_before(at).trim_end().ends_with(" extends") && line_before(at).contains("class ")
-            }
-        };
-        let is_tested = |&at: &usize| {
-            ["isinstance(", "issubclass(", "except ", " instanceof "].iter().any(|test| line_before(at).contains(test))
-                || (skeleton.language() == Language::TypeScript && line_before(at).ends_with(" is "))
-        };
-        let is_type_query =
-            |&at: &usize| line_before(at).ends_with("<typeof ") || line_before(at).ends_with(": typeof ");
-        usage.is_only_types |= !uses.is_empty() && uses.iter().all(is_type_query);
-        let is_returned = |&at: &usize| line_before(at).ends_with("-> ") || line_before(at).ends_with("): ");
-        usage.is_only_returned = !uses.is_empty() && uses.iter().all(is_returned);
-        usage.is_decorator = uses.iter().any(|&at| line_before(at).trim() == "@");
-        usage.is_base = uses.iter().any(is_base);
-        usage.is_only_tested = !uses.is_empty() && uses.iter().all(is_tested);
-        for of_statement in uses.chunk_by(|&a, &b| skeleton.statement_at(a) == skeleton.statement_at(b)) {
-            let Some(index) = skeleton.statement_at(of_statement[0]) else { continue };
-            let (statement, at) = (&skeleton.statements[index], of_statement[0]);
-            let in_method = (statement.kind == StatementKind::Class).then(|| skeleton.line(at));
-            match statement.defines.first() {
-                Some(name) if is_deferred(skeleton, statement, at) || usage.is_only_types || usage.is_base => {
-                    if usage.users.iter().all(|user| user.name != *name) {
-                        usage.users.push(User {
-                            name: name.clone(),
-                            line: skeleton.line(statement.range.start),
-                            in_method,
-                        });
-                    }
-                }
-                _ => usage.at_load = usage.at_load.or(Some(skeleton.line(at))),
-            }
-        }
-        usage
     }
 
     pub fn remedy(&self, names: Vec<String>, action: Action) -> Remedy {

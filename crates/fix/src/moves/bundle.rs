@@ -114,9 +114,7 @@ impl Bundle {
 
     /// Where the first definition is.
     pub fn place(&self, bench: &Workbench) -> Place {
-        let start =
-            |skeleton: &Skeleton| Some(skeleton.statements[*skeleton.defining(&self.names[0]).first()?].range.start);
-        bench.place(self.home, bench.skeleton(self.home).ok().and_then(start).unwrap_or(0))
+        bench.place_of_definition(self.home, &self.names[0])
     }
 
     /// Whether the code that stays uses the name. Being exported is no use.
@@ -250,7 +248,9 @@ fn used_names<'s>(bench: &Workbench, skeleton: &'s Skeleton, statement: usize) -
         // A type runs no code, so each word but a key can be taken for a use. That also serves the valid types
         // that the grammar rejects.
         let is_key = |end: usize| skeleton.text[end..].trim_start_matches('?').starts_with(':');
-        let words = skeleton.words(range.clone()).into_iter().filter(|(at, word)| !is_key(at + word.len()));
+        let parameters = if is_type { type_parameters(skeleton, statement) } else { Vec::new() };
+        let is_use = |&(at, word): &(usize, &str)| !is_key(at + word.len()) && !parameters.contains(&word);
+        let words = skeleton.words(range.clone()).into_iter().filter(is_use);
         let as_use = |(at, name)| UsedName { name, at, is_in_type: true, is_load_call: false };
         return is_type.then(|| words.map(as_use).collect());
     };
@@ -267,7 +267,42 @@ fn used_names<'s>(bench: &Workbench, skeleton: &'s Skeleton, statement: usize) -
             is_load_call: !outline.is_deferred(used) && outline.calls.iter().any(|call| call.is_of(used)),
         });
     }
+    // The value of a Python alias may be quoted, as an annotation may.
+    if skeleton.statements[statement].signature.iter().any(|word| word == "TypeAlias") {
+        for (at, name) in skeleton.words(range.clone()) {
+            if names.iter().all(|known| known.at != at) && skeleton.text[range.start..at].contains('=') {
+                names.push(UsedName { name, at, is_in_type: true, is_load_call: false });
+            }
+        }
+    }
     Some(names)
+}
+
+/// The `a` and `b` of `type Name<a extends A, b = B>`, which hide the file's own names.
+fn type_parameters(skeleton: &Skeleton, statement: usize) -> Vec<&str> {
+    let (range, defines) = (&skeleton.statements[statement].range, &skeleton.statements[statement].defines);
+    let words = skeleton.words(range.clone());
+    let Some((start, name)) = words.iter().find(|(_, word)| defines.iter().any(|own| own == word)) else {
+        return Vec::new();
+    };
+    let (mut parameters, mut depth, mut is_first) = (Vec::new(), 0, false);
+    for at in (start + name.len()..range.end).filter(|&at| !skeleton.is_prose(at)) {
+        match skeleton.text.as_bytes()[at] {
+            b'<' | b'(' | b'[' | b'{' => (depth, is_first) = (depth + 1, depth == 0),
+            b'>' if skeleton.text[..at].ends_with('=') => {}
+            b'>' | b')' | b']' | b'}' => depth -= 1,
+            b',' => is_first = depth == 1,
+            _ => {}
+        }
+        if depth == 0 {
+            break;
+        }
+        if is_first && let Ok(index) = words.binary_search_by_key(&at, |(start, _)| *start) {
+            parameters.push(words[index].1);
+            is_first = false;
+        }
+    }
+    parameters
 }
 
 /// What gives a top-level name its value. `at` is a use of it.

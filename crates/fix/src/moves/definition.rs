@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use layerlint_check::{Options, Scope, check};
 use layerlint_graph::{Edge, FileId, Graph, Origin, SourceChange, Taken, path};
 use layerlint_syntax::names::AllList;
-use layerlint_syntax::{FileType, Language};
+use layerlint_syntax::{FileType, ImportKind, Language};
 
 use super::loading::NewLoads;
 use super::strings::ModuleString;
@@ -37,6 +37,8 @@ pub struct DefinitionMove<'a> {
     pub still_offered: BTreeSet<&'a str>,
     /// Whether the home is deleted if nothing is left in it.
     pub may_remove_home: bool,
+    /// Whether a name that the code has by way of a re-export is imported from where it is defined.
+    pub skips_reexports: bool,
 }
 
 impl DefinitionMove<'_> {
@@ -139,9 +141,12 @@ pub fn plan(bench: &Workbench, request: &MoveRequest) -> Result<SourceChange, Re
     let mut refusals = Vec::new();
     for helpers in [Helpers::Leave, Helpers::Take] {
         let bundle = Bundle::gather(bench, home, &names, helpers, usize::MAX)?;
-        for is_thorough in [true, false] {
+        let has_reexports = bundle.needs.iter().any(|need| destination::real_home(bench, home, need).is_some());
+        let ways = [(true, false), (true, true), (false, true), (false, false)];
+        for (is_thorough, skips_reexports) in ways.into_iter().filter(|(_, skips)| has_reexports || !skips) {
             let attempt =
                 arrange(bench, &layout.graph, &bundle, to, &offenders, &strings, is_thorough).and_then(|arranged| {
+                    let arranged = DefinitionMove { skips_reexports, ..arranged };
                     let mut change = arranged.change()?;
                     patches::follow(&arranged, &strings, &mut change)?;
                     try_change(bench.project, &change).map(|_| change)
@@ -223,11 +228,18 @@ fn arrange<'a>(
             still_offered.extend(offered.iter().filter(|name| bench.may_take(file, edge, name)));
         }
     }
-    let is_published = path::is_index(bench.path(home)) || manifests::publishes(bench, home);
+    // A framework reads a route's exports by name.
+    let is_route = bench.tree.language(home) == Language::TypeScript && traps::is_scanned(bench.path(home));
+    let is_published = path::is_index(bench.path(home)) || manifests::publishes(bench, home) || is_route;
+    // If only types are taken from a file that has values, something else loads it.
+    let is_only_named =
+        bench.importers(home)?.iter().all(|&(file, edge)| graph.import(file, edge).kind == ImportKind::Type);
     let table = graph.name_table(home);
     for name in offered {
         // A framework imports a page's default export without our seeing it.
-        let is_unseen = name == "default" && followers.is_empty();
+        let is_value = !home::is_type(bench.skeleton(home)?, name) && bench.tree.language(home) == Language::TypeScript;
+        let is_unseen =
+            (name == "default" && followers.is_empty()) || (is_value && is_only_named && !followers.is_empty());
         let is_public = !name.starts_with('_') && (is_published || table.all == AllList::Computed);
         if is_public || is_unseen || table.lists(name) || patches::names_it(strings, name) {
             still_offered.insert(name);
@@ -241,6 +253,7 @@ fn arrange<'a>(
         followers,
         still_offered,
         may_remove_home: is_thorough && strings.is_empty() && !is_published,
+        skips_reexports: false,
     })
 }
 

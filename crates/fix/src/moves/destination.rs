@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use layerlint_graph::{Edge, FileId, SourceChange, TextEdit};
+use layerlint_graph::{Edge, FileId, Hop, Origin, SourceChange, TextEdit};
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 use layerlint_syntax::{FileType, Language};
 
-use super::{Bundle, DefinitionMove, Source, clashes, home, traps};
+use super::{Bundle, DefinitionMove, Need, Source, clashes, home, traps};
 use crate::rewrite::{FUTURE, ImportEditor, NewImport, Speller, opening_lines};
+use crate::workbench::Workbench;
 use crate::{Reason, Refusal};
 
 /// `editor` is the destination's, if it imported the definitions. Returns the files that the code will load.
@@ -108,14 +109,19 @@ fn needed_imports(arranged: &DefinitionMove) -> Result<Imports, Refusal> {
                     import.name = Some(need.name.clone());
                 }
                 let edge = bench.edge_of(home, item);
-                let target = edge.and_then(|edge| bench.graph.target_path(edge));
+                let real_home = real_home(bench, home, need).filter(|_| arranged.skips_reexports);
+                let target =
+                    real_home.map(|file| bench.path(file)).or(edge.and_then(|edge| bench.graph.target_path(edge)));
                 if target == Some(to)
                     && import.name.as_ref() == Some(&need.name)
                     && edge.is_some_and(|edge| edge.submodule.is_none())
                 {
                     continue;
                 }
-                if let Some(edge) = edge {
+                if let Some(file) = real_home {
+                    import.specifier = Speller::new(bench, layout, home, edge).spell(to, bench.path(file))?;
+                    loaded.extend((!import.is_type).then_some(file));
+                } else if let Some(edge) = edge {
                     import.specifier = respell(arranged, edge)?;
                     loaded.extend(edge.target.file().filter(|_| !import.is_type));
                 }
@@ -132,6 +138,21 @@ fn needed_imports(arranged: &DefinitionMove) -> Result<Imports, Refusal> {
     }
     loaded.dedup();
     Ok((imports, loaded))
+}
+
+/// The file that defines a needed name, if the home has it from another that only passes it on unchanged.
+pub fn real_home(bench: &Workbench, home: FileId, need: &Need) -> Option<FileId> {
+    let Source::Item(index) = need.source else { return None };
+    let item = &bench.skeleton(home).ok()?.items[index];
+    let (name, edge) = (item.name.as_deref()?, bench.edge_of(home, item).filter(|edge| edge.submodule.is_none())?);
+    let definition = bench.graph.definition(edge.target.file()?, name).found()?;
+    let Origin::Defined { file, name: Some(own), .. } = definition.origin else { return None };
+    // A directive on the way, or a second binding of the name, may make it another thing.
+    let is_plain = |hop: &Hop| {
+        traps::guards(bench, hop.file).is_empty() && bench.graph.name_table(hop.file).exports(hop.name).count() <= 1
+    };
+    let is_same = bench.offered_as(file, own).contains(&name) && definition.hops.iter().all(is_plain);
+    (is_same && file != home && !definition.hops.is_empty()).then_some(file)
 }
 
 fn respell(arranged: &DefinitionMove, edge: &Edge) -> Result<String, Refusal> {

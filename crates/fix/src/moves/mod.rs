@@ -19,8 +19,9 @@ use layerlint_config::Error;
 use layerlint_graph::{SourceChange, SourceTree, path};
 use layerlint_syntax::Language;
 
-use crate::Refusal;
+use crate::trial::try_change;
 use crate::workbench::{Precision, Workbench};
+use crate::{Reason, Refusal};
 pub(crate) use bundle::{Bundle, Helpers, Need, Source};
 pub(crate) use definition::DefinitionMove;
 pub(crate) use file::{move_files, require_unbound, with_twins};
@@ -30,7 +31,7 @@ pub(crate) use strings::{ModuleString, among as strings_among};
 pub(crate) use traps::{guards, is_harmless, is_module, is_scanned, require_portable, twins};
 
 /// What `layerlint move` is asked. Paths are relative to the root.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MoveRequest {
     pub from: String,
     /// Empty to move the whole file or folder.
@@ -56,6 +57,28 @@ impl MoveRequest {
 pub fn plan_move(project: &Project, request: &MoveRequest) -> Result<SourceChange, Refusal> {
     let bench = Workbench::new(project, Precision::Parsed);
     if request.names.is_empty() { file::plan(&bench, request) } else { definition::plan(&bench, request) }
+}
+
+/// The project after the least change that [`plan_move`] falls back on, which needs no search for importers.
+pub(crate) fn rehearse(project: &Project, request: &MoveRequest) -> Result<Project, Refusal> {
+    let bench = &Workbench::new(project, Precision::Skimmed);
+    if request.names.is_empty() {
+        return Ok(project.fork(&file::plan(bench, request)?)?);
+    }
+    let home = bench.tree.source(&request.from).ok_or_else(|| Refusal::new(&request.from, Reason::Missing))?;
+    let bundle = &Bundle::gather(bench, home, &request.names, Helpers::Take, usize::MAX)?;
+    let layout = layout_with(project, std::iter::once(request.to.as_str()))?;
+    let arranged = DefinitionMove {
+        bench,
+        layout: &layout.graph,
+        bundle,
+        to: &request.to,
+        followers: Vec::new(),
+        still_offered: bundle.names.iter().flat_map(|name| bench.offered_as(home, name)).collect(),
+        may_remove_home: false,
+        skips_reexports: true,
+    };
+    try_change(project, &arranged.change()?)
 }
 
 /// The project with empty files at these paths, where they are not there yet, so that specifiers can be tried.

@@ -51,10 +51,13 @@ pub fn refusal(Refusal { subject, reason, place }: &Refusal) -> String {
         Reason::NeedsForbidden { name, from } => &format!("needs `{name}` from {from}"),
         Reason::Awaits => "has asynchronous code, which may do I/O",
         Reason::HoldsState => "holds state",
-        Reason::Service => "is a service rather than a value",
+        Reason::Service => "is named as a service",
         Reason::Implements(interface) => &format!("implements `{interface}`"),
         Reason::Secret => "may be a secret",
-        Reason::TooLarge => "would take much of its file along",
+        Reason::Popular(files) => &format!("serves {files} files where it is"),
+        Reason::Generated => "is in a generated file",
+        Reason::Open => "is an empty interface, which other files may add to by its place",
+        Reason::TooLarge => "is too much code, with what it needs",
         Reason::NoHome => "has no place that all its users may import",
     };
     match place {

@@ -6,7 +6,7 @@ use layerlint_config::wording::quoted_list;
 use layerlint_fix::{Action, Advice, MoveRequest, Remedy};
 use layerlint_syntax::Language;
 
-use super::by_hand::{self, receivers};
+use super::by_hand::{self, owners};
 use super::repair;
 
 /// Follows the rule's own `fix`, if it has one.
@@ -41,7 +41,7 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
             )
         }
         Action::UseInterface { interface, place, usage } => {
-            let take = receivers(usage, &at.path).map_or(format!("Take a `{interface}` as a parameter"), |users| {
+            let take = owners(usage, &at.path).map_or(format!("Take a `{interface}` as a parameter"), |users| {
                 format!("Give {users} a parameter of type `{interface}`")
             });
             format!(
@@ -53,7 +53,7 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
             "`{wrapper}` ({}:{}) wraps {listed} and may be imported here. Call that instead.",
             place.path, place.line
         ),
-        Action::MoveDefinition { request, place, helpers, is_new, layer, rest } => {
+        Action::MoveDefinition { request, place, helpers, is_new, layer, rest, copies } => {
             let along =
                 if helpers.is_empty() { String::new() } else { format!(", with {},", quoted_list(helpers, "and")) };
             let file = match (is_new, layer) {
@@ -68,10 +68,20 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
             };
             let needs = if is_one { "needs" } else { "need" };
             format!(
-                "{listed} ({}:{}) {needs} nothing that is forbidden here. {} to move {it}{along} to {file} and rewrite the imports.{again}",
+                "{listed} ({}:{}) {needs} nothing that is forbidden here. {} to move {it}{along} to {file} and rewrite the imports.{}{again}",
                 place.path,
                 place.line,
-                run(request)
+                run(request),
+                by_hand::copy(copies, &at.path)
+            )
+        }
+        Action::MoveInSteps { steps } => {
+            let commands: Vec<_> =
+                steps.iter().map(|step| format!("`{}`", command_line(step, &advice.way_to_root))).collect();
+            format!(
+                "{listed} {is} pure, and so is the code of other files that {} must take along. Run {}.",
+                if is_one { "it" } else { "they" },
+                commands.join(", and then ")
             )
         }
         Action::MoveUser { request, layer } => {
@@ -87,10 +97,15 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
         Action::MoveFile { request, layer } => {
             format!("{} is imported only from `{layer}` or above, so it belongs there. {}.", request.from, run(request))
         }
+        Action::MoveFileDown { request } => format!(
+            "The definitions of {} belong together, and none needs anything that is forbidden here. {} to move the whole file and rewrite the imports.",
+            request.from,
+            run(request)
+        ),
         Action::Invert { usage, between, call, more_calls } => {
             let more =
                 if *more_calls > 0 { format!(" and {}", count(*more_calls, "more call")) } else { String::new() };
-            let users = receivers(usage, &at.path).unwrap_or_default();
+            let users = owners(usage, &at.path).unwrap_or_default();
             let through = if between.is_empty() {
                 String::new()
             } else {
@@ -102,18 +117,8 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
             )
         }
         Action::MoveTest { .. } if finding.own_fix.is_some() => return repair::plain(finding),
-        Action::MoveTest { layer } => {
-            let needed = finding.chain.get(1).map(|second| &second.path).or(finding.target.as_ref());
-            let place = layer.as_ref().map_or("where that may be imported".to_owned(), |layer| {
-                format!("in `{layer}` or above, or outside the layers")
-            });
-            let test = if finding.path.contains(".stories.") { "story" } else { "test" };
-            return format!(
-                "It is a {test} that imports {} here, so leave the product's code as it is. Give the {test} a stand-in, or put it {place}.",
-                needed.map_or("this", String::as_str)
-            );
-        }
-        Action::Blocked { .. } => match by_hand::text(finding, remedy) {
+        Action::MoveTest { .. } => return by_hand::for_test(finding, remedy),
+        Action::Blocked { .. } => match by_hand::text(remedy) {
             Some(text) => text,
             None if advice.blamed(finding).is_some() && finding.is_indirect() => {
                 "Drop this import, which closed the chain.".to_owned()

@@ -1,211 +1,153 @@
-//! No command mends this import. Chooses the change by hand that suits how the file uses it.
+//! No one command mends this import. Chooses the change that suits how the file uses it, the cheapest first.
 
-use layerlint_graph::{Edge, FileId};
-use layerlint_syntax::skeleton::{Skeleton, StatementKind};
-use layerlint_syntax::{ImportKind, Language};
+mod ascent;
+mod declared;
+mod descent;
+mod for_types;
+mod for_values;
+mod hook;
+mod interface;
+pub mod literal;
+mod parameter;
+pub mod side;
 
-use super::Adviser;
-use super::dependents::{Dependents, MAX_CALLERS, MAX_USERS, dependents, product_importers};
-use super::move_down::MAX_BYTES;
+use layerlint_graph::path;
+use side::Wanted;
+
+use super::dependents::MAX_USERS;
 use super::site::Site;
-use crate::moves::{Bundle, Helpers};
-use crate::workbench::{Workbench, importing_items};
-use crate::{Action, Instead, Reason, Refusal, Remedy, Usage};
+use super::{Adviser, chain};
+use crate::moves::rehearse;
+use crate::workbench::Workbench;
+use crate::{Action, Descent, Instead, Reason, Refusal, Remedy, Usage};
 
-/// An interface with more members than this is the whole type again.
-const MAX_MEMBERS: usize = 8;
-/// No more functions than this hand a parameter on, or follow a move.
-const MAX_BETWEEN: usize = 2;
-
-/// `refusal` says what blocks a move. `runs_too` is set if the users of a type also make a forbidden import to run.
-pub fn advise(adviser: &Adviser, site: &Site, usage: &Usage, refusal: Option<Refusal>, runs_too: bool) -> Remedy {
-    let (names, layer) = (used_names(adviser.bench, site), site.layer_of_target(adviser));
-    // Only an order says what "higher" means. Code outside the order goes there only if nothing must follow it.
-    let is_in_order = layer.is_some() && adviser.rules.layer_of(site.finding(), site.path()).is_some();
-    let may_move_up =
-        |found: &Dependents| layer.is_some() && found.followers.len() <= if is_in_order { MAX_BETWEEN } else { 0 };
-    let is_hook = |name: &String| name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    // A whole module that is passed in only hides the dependency.
-    let has_names = site.names(adviser.bench.graph).is_some() || site.target().is_none();
-    let takes_parameter = |found: &Dependents| has_names && takes_parameter(usage, found);
-    let instead = if !site.may_be_got_round() {
-        None
-    } else if site.hop.is_reexport {
-        Some(Instead::DropReexport)
-    } else if let Some(files) =
-        refusal.as_ref().filter(|_| !usage.is_only_types).and_then(|refusal| files_in_the_way(adviser, site, refusal))
-    {
-        Some(Instead::MoveFirst { files })
-    } else if usage.is_only_types {
-        let found = (runs_too || usage.is_only_tested || usage.is_only_returned)
-            .then(|| dependents(adviser, site).ok())
-            .flatten();
-        found.filter(may_move_up).map(move_up).or_else(|| for_type(adviser, site, usage))
-    } else if usage.users.is_empty() && usage.at_load.is_none() {
-        None
-    } else if usage.is_only_tested && usage.at_load.is_none() {
-        Some(Instead::Marker)
-    } else if site.boundary().is_none() {
-        // In a cycle, no caller is known to be a safe place for the import.
-        Some(usage.at_load.map_or(Instead::Parameter, |line| Instead::Defer { line }))
-    } else {
-        let found = dependents(adviser, site);
-        if let Ok(found) = &found
-            && takes_parameter(found)
-            && (found.followers.is_empty() || !is_in_order)
-            && let Some((call, more)) = found.allowed_uses.split_first()
-        {
-            let between = found.followers.iter().map(|(name, _)| name.clone()).collect();
-            let action = Action::Invert { usage: usage.clone(), between, call: call.clone(), more_calls: more.len() };
-            return site.remedy(names, action);
-        }
-        let is_from_context = adviser.bench.tree.language(site.file) == Language::TypeScript
-            && !names.is_empty()
-            && names.iter().all(|name| is_hook(name) || name.ends_with("Context"));
-        Some(match (found, usage.at_load) {
-            (_, None) if is_from_context => Instead::HandDown,
-            (Ok(found), _) if takes_parameter(&found) && found.followers.is_empty() && !found.is_exported => {
-                Instead::Parameter
-            }
-            (Ok(found), _) if may_move_up(&found) => move_up(found),
-            _ if usage.is_base => Instead::MoveSubclass,
-            (Err(None), Some(line)) if usage.users.is_empty() && !usage.is_decorator => Instead::Defer { line },
-            (Ok(found), _) => Instead::Stay { dependent: found.followers.into_iter().next().map(|(_, place)| place) },
-            (Err(dependent), _) => Instead::Stay { dependent },
-        })
-    };
-    site.remedy(names, Action::Blocked { refusal, usage: usage.clone(), instead, layer })
+/// One import, and what is known of it.
+struct Case<'s, 'a> {
+    adviser: &'s Adviser<'a>,
+    site: &'s Site<'a>,
+    usage: &'s Usage,
+    /// As the file spells them.
+    names: Vec<String>,
+    /// Empty if their definitions are not known.
+    wanted: Vec<Wanted>,
+    /// That of what is imported. Only an order has layers, and so says which side is the higher.
+    layer: Option<String>,
+    /// What blocks a move.
+    refusal: Option<Refusal>,
 }
 
-/// The forbidden files that pure code needs, if they are few and need nothing that may do I/O.
-fn files_in_the_way(adviser: &Adviser, site: &Site, refusal: &Refusal) -> Option<Vec<String>> {
-    let (bench, graph) = (adviser.bench, adviser.bench.graph);
-    let Reason::NeedsForbidden { from, .. } = &refusal.reason else { return None };
-    // Under any other rule, to move a file out of the forbidden place is to defeat the rule.
-    adviser.rules.layer_of(site.finding(), site.path())?;
-    let mut files = vec![bench.tree.source(from)?];
-    let mut next = 0;
-    while let Some(&file) = files.get(next) {
-        next += 1;
-        let skeleton = bench.skeleton(file).ok()?;
-        let mut names =
-            skeleton.statements.iter().flat_map(|statement| &statement.defines).cloned().collect::<Vec<_>>();
-        names.dedup();
-        if files.len() > MAX_BETWEEN || names.is_empty() {
-            return None;
+/// `refusal` says what blocks a move. `runs_too` is set if the users of a type also make a forbidden import to run.
+pub fn advise<'a>(
+    adviser: &Adviser<'a>,
+    site: &Site<'a>,
+    usage: &Usage,
+    refusal: Option<Refusal>,
+    runs_too: bool,
+) -> Remedy {
+    let wanted = side::wanted(adviser, site).unwrap_or_default();
+    let names = used_names(adviser.bench, site, &wanted);
+    let mut case = Case { adviser, site, usage, names, wanted, layer: site.layer_of_target(adviser), refusal };
+    let action = case.choose(runs_too);
+    site.remedy(case.names, action)
+}
+
+impl Case<'_, '_> {
+    fn choose(&mut self, runs_too: bool) -> Action {
+        if !self.site.may_be_got_round() {
+            return self.blocked(None);
         }
-        let bundle = Bundle::gather(bench, file, &names, Helpers::Take, MAX_BYTES).ok()?;
-        adviser.purity.require_pure(bench, &bundle, false).ok()?;
-        for target in graph.edges(file).iter().filter_map(|edge| edge.target.file()) {
-            if !adviser.rules.all_may_import(&[site.path()], bench.path(target)) && !files.contains(&target) {
-                files.push(target);
-            }
+        if self.site.hop.is_reexport {
+            return self.blocked(Some(Instead::DropReexport));
+        }
+        if let Some(instead) = chain::bypass(self.adviser, self.site).or_else(|| self.copy()) {
+            return self.blocked(Some(instead));
+        }
+        let descent = self.descent();
+        if let Some(steps) = descent.as_ref().and_then(|descent| self.in_steps(descent)) {
+            return steps;
+        }
+        match descent {
+            _ if self.usage.is_only_types => self.blocked(for_types::choose(self, descent, runs_too)),
+            Some(descent) => self.blocked(Some(Instead::MoveDown(descent))),
+            None => for_values::choose(self),
         }
     }
-    Some(files.into_iter().map(|file| bench.path(file).to_owned()).collect())
+
+    fn blocked(&self, instead: Option<Instead>) -> Action {
+        let refusal = match &instead {
+            // What blocks a move is beside the point where the advice is to move, or to leave the names out of it.
+            Some(
+                Instead::MoveDown(_)
+                | Instead::MoveComponent(_)
+                | Instead::MoveContext { .. }
+                | Instead::Registry { .. }
+                | Instead::Bypass { .. }
+                | Instead::Copy(_),
+            ) => None,
+            // Of several names, the one that needs a hook is the one that matters.
+            Some(Instead::Hook(hook)) if self.wanted.len() > 1 => {
+                let first = self.wanted.iter().find(|wanted| hook.names.contains(&wanted.name));
+                first.and_then(|first| descent::blocker(self.adviser, self.site, first))
+            }
+            _ => self.refusal.clone(),
+        };
+        let is_about_definition = |cause: &&Refusal| cause.place.is_some() && !self.wanted.is_empty();
+        let cause = refusal.as_ref().filter(is_about_definition);
+        let is_deeper = cause.is_some_and(|cause| self.wanted.iter().all(|wanted| wanted.name != cause.subject));
+        Action::Blocked { refusal, is_deeper, usage: self.usage.clone(), instead, layer: self.layer.clone() }
+    }
+
+    /// What would have to go down with the names. If that cannot be, the cause replaces the one known so far.
+    fn descent(&mut self) -> Option<Descent> {
+        let reason = &self.refusal.as_ref()?.reason;
+        let may_be_lifted = matches!(reason, Reason::NeedsForbidden { .. } | Reason::Needs(_) | Reason::WholeModule);
+        if !may_be_lifted || self.wanted.is_empty() || !self.is_into_layer() {
+            return None;
+        }
+        descent::plan(self.adviser, self.site, &self.wanted).map_err(|cause| self.refusal = Some(cause)).ok()
+    }
+
+    /// Code in no layer is entitled to what it needs, so it is not taken apart.
+    fn is_into_layer(&self) -> bool {
+        let is_layered = |wanted: &Wanted| {
+            self.adviser.rules.layer_of(self.site.finding(), self.adviser.bench.path(wanted.home)).is_some()
+        };
+        self.layer.is_some() && self.wanted.iter().all(is_layered)
+    }
+
+    fn copy(&self) -> Option<Instead> {
+        let copies = self.wanted.iter().map(|one| literal::by_convention(self.adviser.bench, one.home, &one.name));
+        copies.collect::<Option<Vec<_>>>().filter(|copies| !copies.is_empty()).map(Instead::Copy)
+    }
+
+    /// The same moves as commands, what is needed first, if each holds after the one before.
+    fn in_steps(&self, descent: &Descent) -> Option<Action> {
+        let bench = self.adviser.bench;
+        if !descent.through.is_empty() || !descent.left_out.is_empty() {
+            return None;
+        }
+        let steps: Vec<_> = descent.moves.iter().rev().cloned().collect();
+        let holds = self.adviser.tried.get(steps.clone(), || {
+            let result = steps.iter().try_fold(bench.project.clone(), |project, step| rehearse(&project, step));
+            result.inspect_err(|refusal| self.site.pass_over("moves in steps", refusal)).is_ok()
+        });
+        holds.then_some(Action::MoveInSteps { steps })
+    }
 }
 
 /// The names as the file spells them. Of a module, those are the members that it reads.
-fn used_names(bench: &Workbench, site: &Site) -> Vec<String> {
+fn used_names(bench: &Workbench, site: &Site, wanted: &[Wanted]) -> Vec<String> {
     let shown = site.shown_names(bench);
     let is_module = site.edge.submodule.is_some() || matches!(bench.graph.names(site.file, site.edge)[..], [] | ["*"]);
-    match (&shown[..], site.names(bench.graph)) {
-        ([module], Some(members)) if is_module && members.len() <= MAX_USERS => {
-            members.iter().map(|member| format!("{module}.{member}")).collect()
-        }
+    match (&shown[..], site.read_names(bench)) {
+        ([module], Some(members)) if is_module && members.len() <= MAX_USERS => match (&members[..], wanted) {
+            ([inner], [only])
+                if *inner != only.name && path::module_of(bench.path(only.home)).ends_with(inner.as_str()) =>
+            {
+                vec![format!("{module}.{inner}.{}", only.name)]
+            }
+            _ => members.iter().map(|member| format!("{module}.{member}")).collect(),
+        },
         _ => shown,
     }
-}
-
-fn takes_parameter(usage: &Usage, found: &Dependents) -> bool {
-    let is_small = found.users.len() <= MAX_USERS
-        && found.followers.len() <= MAX_BETWEEN
-        && found.allowed_uses.len() <= MAX_CALLERS;
-    is_small && usage.at_load.is_none() && !usage.is_base && !found.is_passed_on && found.decorator.is_none()
-}
-
-fn move_up(Dependents { users, followers, barrel, allowed_uses, decorator, .. }: Dependents) -> Instead {
-    Instead::MoveUp { users, followers, barrel, decorator, caller: allowed_uses.into_iter().next() }
-}
-
-fn for_type(adviser: &Adviser, site: &Site, usage: &Usage) -> Option<Instead> {
-    if usage.users.is_empty() {
-        return None;
-    }
-    let (bench, target) = (adviser.bench, site.target()?);
-    let names = bench.graph.names(site.file, site.edge);
-    let runs_it = |edge: &Edge| {
-        edge.target == site.edge.target
-            && edge != site.edge
-            && bench.graph.import(site.file, edge).kind != ImportKind::Type
-            && bench.graph.names(site.file, edge).iter().any(|name| names.contains(name))
-    };
-    if bench.graph.edges(site.file).iter().any(runs_it) {
-        return Some(Instead::Stay { dependent: None });
-    }
-    if let Some(of) = filled_type(adviser, site) {
-        return Some(Instead::DropArgument { of });
-    }
-    // Where many files have the same need, an interface in each would be one too many.
-    let is_forbidden =
-        |(file, _): &(FileId, &Edge)| !adviser.rules.all_may_import(&[bench.path(*file)], bench.path(target));
-    let is_common =
-        product_importers(bench, target).is_none_or(|all| all.into_iter().filter(is_forbidden).count() > MAX_CALLERS);
-    Some(
-        members_read(bench, site)
-            .filter(|_| !is_common)
-            .map_or(Instead::SharedInterface, |members| Instead::Interface { members }),
-    )
-}
-
-/// The `Client` of `Client<Transport>`, if each use is such a first argument and `Client` is forbidden too.
-fn filled_type(adviser: &Adviser, site: &Site) -> Option<String> {
-    let bench = adviser.bench;
-    let skeleton = bench.skeleton(site.file).ok()?;
-    let mut filled = None;
-    for at in site.uses(bench).ok()? {
-        let before = skeleton.text[..at].trim_end().strip_suffix(['<', '['])?;
-        filled = before.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next();
-        let item = *importing_items(skeleton, filled?, at).first()?;
-        let edge = bench.edge_of(site.file, &skeleton.items[item]).filter(|edge| *edge != site.edge)?;
-        if adviser.rules.all_may_import(&[site.path()], bench.path(edge.target.file()?)) {
-            return None;
-        }
-    }
-    filled.map(String::from)
-}
-
-/// What the file reads of the values that it annotates with the type. `None` if it does more with one of them.
-fn members_read(bench: &Workbench, site: &Site) -> Option<Vec<String>> {
-    let skeleton = bench.skeleton(site.file).ok()?;
-    let mut members = Vec::new();
-    if site.shown_names(bench).len() != 1 {
-        return None;
-    }
-    for at in site.uses(bench).ok()? {
-        let statement = &skeleton.statements[skeleton.statement_at(at)?];
-        let variable = annotated(skeleton, at).filter(|_| statement.kind != StatementKind::Type)?;
-        // A field is also read by way of its owner, which is not followed.
-        if skeleton.text.contains(&format!(".{variable}")) {
-            return None;
-        }
-        for (start, _) in skeleton.words(statement.range.clone()).into_iter().filter(|(_, word)| *word == variable) {
-            let mut end = start + variable.len();
-            end += usize::from(skeleton.text[end..].starts_with(['?', '!']));
-            match skeleton.members(end).next() {
-                Some(member) if !members.iter().any(|known| known == member) => members.push(member.to_owned()),
-                Some(_) => {}
-                None if skeleton.text[end..].starts_with(':') => {}
-                None => return None,
-            }
-        }
-    }
-    (1..=MAX_MEMBERS).contains(&members.len()).then_some(members)
-}
-
-/// The `x` of `x: Type` or `x?: "Type"`, where the type starts at `at`.
-fn annotated(skeleton: &Skeleton, at: usize) -> Option<&str> {
-    let before = skeleton.text[..at].trim_end_matches(['"', '\'']).trim_end().strip_suffix(':')?.trim_end_matches('?');
-    let variable = before.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
-    (!variable.is_empty()).then_some(variable)
 }

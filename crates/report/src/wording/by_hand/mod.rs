@@ -1,132 +1,202 @@
 //! The fix text for an import that no command mends: what blocks a move, and what to do instead.
 
+mod lists;
+mod moves;
+mod supply;
+
 use layerlint_check::Finding;
-use layerlint_config::Kind;
 use layerlint_config::wording::quoted_list;
-use layerlint_fix::{Action, Instead, Place, Reason, Remedy, Usage};
+use layerlint_fix::{Action, Instead, Literal, Reason, Remedy, Usage};
 use layerlint_syntax::Language;
+pub use lists::owners;
+use lists::{MAX_LISTED, joined, line_list, long_list, named, pronoun, receivers, shown};
+use moves::moves;
 
 use super::refusal;
 
 /// `None` where the rule's own way across says it better.
-pub fn text(finding: &Finding, remedy: &Remedy) -> Option<String> {
-    let Action::Blocked { refusal: cause, usage, instead: Some(instead), layer } = &remedy.action else { return None };
-    let mut text = match cause {
+pub fn text(remedy: &Remedy) -> Option<String> {
+    let Action::Blocked { refusal: cause, is_deeper, usage, instead: Some(instead), layer } = &remedy.action else {
+        return None;
+    };
+    let blocker = match cause {
+        Some(cause) if *is_deeper => format!(
+            "What blocks a move: `{}` would have to go along, and {}{}. ",
+            cause.subject,
+            refusal(cause),
+            why(&cause.reason)
+        ),
         Some(cause) => format!("What blocks a move: {}{}. ", refusal(cause), why(&cause.reason)),
         None => String::new(),
     };
-    text += &change(remedy, usage, instead, layer.as_deref());
-    // A file outside the rule may well be entitled to its import.
-    if let [first, second, ..] = &finding.chain[..]
-        && *first != remedy.at
-        && finding.kind != Kind::Acyclic
-    {
-        text += &format!(" Or have {}:{} do without {}.", first.path, first.line, second.path);
-    }
-    Some(text)
+    Some(blocker + &Words::new(remedy, usage, layer.as_deref()).change(instead))
 }
 
 /// Why a need stands in the way, which its name alone does not say.
 fn why(reason: &Reason) -> &'static str {
     match reason {
         Reason::Needs(_) => ", which may do I/O or hold state",
-        Reason::NeedsForbidden { .. } => ", which leads to forbidden code too",
+        Reason::NeedsForbidden { .. } => ", which is forbidden here too",
         _ => "",
     }
 }
 
-fn change(remedy: &Remedy, usage: &Usage, instead: &Instead, layer: Option<&str>) -> String {
-    let (path, names) = (&remedy.at.path, quoted_list(&remedy.names, "and"));
-    let it = if remedy.names.len() > 1 { "them" } else { "it" };
-    let what = if names.is_empty() { "what it imports".to_owned() } else { names };
-    let users = receivers(usage, path).unwrap_or_default();
-    let (s, they) = if usage.users.len() == 1 { ("s", "it") } else { ("", "they") };
-    let interface = match Language::of(path) {
-        Some(Language::Python) => "a Protocol",
-        Some(Language::TypeScript) | None => "an interface",
-    };
-    let higher = layer.map_or(format!("where {what} may be imported"), |layer| format!("in `{layer}`"));
-    match instead {
-        Instead::DropReexport => format!(
-            "{path} only passes {it} on. Remove the re-export, and have the files that may use {it} import {it} directly."
-        ),
-        Instead::Interface { members } => format!(
-            "Of {what}, {users} read{s} only {}. Declare {interface} with just that in {path}, and use it as the type.",
-            quoted_list(members, "and")
-        ),
-        Instead::SharedInterface => format!(
-            "{users} need{s} {what} only as a type. Declare {interface} for what this side needs of {it}, once, in a module that both sides may import, and use that as the type, or as the bound of a type parameter where the value is handed back."
-        ),
-        Instead::MoveFirst { files } => format!(
-            "That code does no I/O either. Use `layerlint move` to put {} where {path} may import it, and the next check gives the command for {what}.",
-            files.join(" and ")
-        ),
-        Instead::DropArgument { of } => format!(
-            "{what} only fills a type argument of `{of}`, which is forbidden here too. Replace `{of}` with one shared interface, in a module that both sides may import, that has no such parameter. This import is then unused."
-        ),
-        Instead::MoveSubclass => format!(
-            "{users} extend{s} {what}, so {they} belong{s} {higher}. Keep only {interface} here, if other code needs one."
-        ),
-        Instead::Marker => format!(
-            "{users} only test{s} for {what}. Test for a base class or a marker that is declared here instead, and give {what} that base or marker."
-        ),
-        Instead::HandDown => format!(
-            "Read {what} in a component that may import {it}, and hand the result down to {users} as a prop, or through a context that is declared here."
-        ),
-        Instead::Parameter => format!("Have {users} take {what} as a parameter, from a caller that may import {it}."),
-        Instead::MoveUp { users, followers, barrel, decorator, caller } => {
-            let (uses, them) = if users.len() == 1 { ("uses", "it") } else { ("use", "them") };
-            let followers: Vec<_> =
-                followers.iter().map(|(name, place)| format!("`{name}` ({}:{})", place.path, place.line)).collect();
-            let (but, along) = match followers.join(", ") {
-                listed if listed.is_empty() => (String::new(), them),
-                listed => (format!(" but {listed}"), "all of these"),
-            };
-            let export = barrel.as_ref().map_or(String::new(), |barrel| format!(", and the re-export in {barrel} too"));
-            let load = decorator.as_ref().map_or(String::new(), |decorator| {
-                format!(" See that the new file is still loaded at start-up, if `@{decorator}` registers it.")
-            });
-            let near = caller
-                .as_ref()
-                .map_or(String::new(), |place| format!(" or above, near the use at {}:{}", place.path, place.line));
-            format!(
-                "In {path}, only {} {uses} {what}, and no product code below needs {them}{but}. Put {along} {higher}{near}{export}.{load}",
-                quoted_list(users, "and")
-            )
+/// The parts that the sentences about one import share.
+struct Words<'a> {
+    path: &'a str,
+    usage: &'a Usage,
+    /// The imported names, and their pronoun.
+    what: String,
+    it: &'static str,
+    /// The code that uses them, and the ending of its verbs.
+    users: String,
+    s: &'static str,
+    interface: &'static str,
+    higher: String,
+}
+
+impl<'a> Words<'a> {
+    fn new(remedy: &'a Remedy, usage: &'a Usage, layer: Option<&str>) -> Self {
+        let (path, names) = (remedy.at.path.as_str(), quoted_list(&remedy.names, "and"));
+        let what = if names.is_empty() { "what it imports".to_owned() } else { names };
+        Self {
+            path,
+            usage,
+            it: pronoun(remedy.names.len()),
+            users: receivers(&usage.users, path).unwrap_or_else(|| path.to_owned()),
+            s: if usage.users.len() > 1 { "" } else { "s" },
+            interface: if Language::of(path) == Some(Language::Python) { "Protocol" } else { "interface" },
+            higher: layer.map_or(format!("a file that may import {what}"), |layer| format!("`{layer}`")),
+            what,
         }
-        Instead::Stay { dependent } => {
-            let cause = |place: &Place| format!(", and must stay for the code at {}:{}", place.path, place.line);
-            let fact = match usage.at_load {
-                Some(line) if usage.users.is_empty() => format!("{path}:{line} uses {what}"),
-                _ => format!("{users} use{s} {what}{}", dependent.as_ref().map(cause).unwrap_or_default()),
-            };
-            // What a file needs as it loads cannot be supplied later.
-            let whole = match usage.at_load {
-                Some(_) => format!("put the definitions that use {it} {higher}"),
-                None => format!(
-                    "declare {interface} here for the operation, implement it {higher}, and pass that in or register it"
-                ),
-            };
-            format!("{fact}. If a small part of {it} will do, split that off or write it out here. If not, {whole}.")
+    }
+
+    fn change(&self, instead: &Instead) -> String {
+        let Self { path, what, it, users, s, higher, .. } = self;
+        match instead {
+            Instead::DropReexport => format!(
+                "{path} only passes {it} on. Remove the re-export, and have the files that may use {it} import {it} directly."
+            ),
+            Instead::MoveDemo => format!(
+                "Only the `if __name__` block of {path} makes this import. Move that block to a script of its own, outside the layers."
+            ),
+            Instead::Copy(copies) => format!("{} Then delete the import.", copy(copies, path).trim_start()),
+            Instead::Bypass { homes } => format!(
+                "The chain leaves the imported file by a name that {path} does not use. Import {what} from where {} defined ({}), and do the same in any other import of that file.",
+                if *it == "it" { "it is" } else { "they are" },
+                joined(homes.clone(), MAX_LISTED)
+            ),
+            Instead::Record => format!(
+                "{users} build{s} a data model of {higher}. Have that code return the plain values instead, as a small dataclass of its own, and build {what} from them in its callers in {higher}."
+            ),
+            Instead::MoveContext { descent, provider } => {
+                format!(
+                    "A context holds nothing until it is provided, so it can go down: move {}. {} stays in {higher}, and imports it from there.",
+                    moves(descent),
+                    provider.as_ref().map_or("Its provider".to_owned(), named)
+                ) + &self.remainder(descent)
+            }
+            Instead::Interface(found) => self.interface(found),
+            Instead::DropArgument { of } => format!(
+                "{what} only fills a type argument of `{of}`, which is forbidden here too. Follow the fix for `{of}`, and leave that parameter out of the type that replaces it. This import is then unused."
+            ),
+            Instead::MoveDown(descent) => self.descent(descent),
+            Instead::MoveComponent(descent) => format!(
+                "{} files on this side show {what}, so {it} should be shared from below. Move {}.{}",
+                descent.files,
+                moves(descent),
+                self.remainder(descent)
+            ),
+            Instead::MoveUp(ascent) => self.ascent(ascent),
+            Instead::MoveMethod { class, other_lines } => {
+                let more = match other_lines[..] {
+                    [] => String::new(),
+                    _ => format!(" Do the same for the import at {}.", line_list(other_lines)),
+                };
+                format!(
+                    "Only {users} uses {what}, and it serves only {}. Make its body a method of that class, for the dispatching code to call on the object.{more}",
+                    named(class)
+                )
+            }
+            Instead::Marker { class, home: None } => format!(
+                "{users} test{s} whether a value is a {what}. Give {} a constant member that marks it, and test for that member instead.{}",
+                named(class),
+                self.annotations()
+            ),
+            Instead::Marker { class, home: Some(home) } => format!(
+                "{users} only test{s} for {what}. In {home}, declare an empty class with the same base as {}. Derive that class from it, and test for it instead.",
+                named(class)
+            ),
+            Instead::Context { is_component, home, provider } => {
+                let (value, default) = match is_component {
+                    true => (
+                        format!("a component with the props of {what}"),
+                        ", by default one that only renders its children",
+                    ),
+                    false => (format!("the value of {what}"), ""),
+                };
+                let provider = provider.as_ref().map_or(format!("the topmost component of {higher}"), named);
+                format!(
+                    "Declare a context in {home} for {value}{default}, and read that in {users}. Have {provider} provide it."
+                )
+            }
+            Instead::Parameter => {
+                format!(
+                    "Have {} take {what} as a parameter, from a caller that may import {it}.",
+                    owners(self.usage, path).unwrap_or_default()
+                )
+            }
+            Instead::Inline { calls } => format!(
+                "{users} only wraps {what}. Call {what} directly at {}, where the import is allowed, and delete the wrapper.",
+                joined(calls.iter().map(shown).collect(), MAX_LISTED)
+            ),
+            Instead::Hook(hook) => self.hook(hook),
+            Instead::Registry { modules, entry_point } => format!(
+                "{users} only put{s} the {modules} modules of this import in a table. Move that function, with the import, to a new module of {higher}. In {path}, add a variable for it and a setter, and call the variable where the table is needed, with a clear error while it is unset. Call the setter in {}, in the tests' set-up and in each tool that needs the table. The modules then still load on first use.",
+                entry_point.as_deref().unwrap_or("the program's entry point")
+            ),
+            Instead::Stay { dependent } => self.stay(dependent.as_ref()),
+            Instead::Defer => format!(
+                "{path} uses {what} in code that is set going as the file loads ({}). Put that code in a function that takes {it} as a parameter, and call it at start-up from a file that may import {it}.",
+                line_list(&self.usage.at_load)
+            ),
         }
-        Instead::Defer { line } => format!(
-            "{path}:{line} uses {what} as the file loads. Put that code in a function that takes {it} as a parameter, and call it from a file that may import {it}."
-        ),
     }
 }
 
-/// `` `place` (order.py:4) and `Cart` (line 9) ``.
-pub fn receivers(usage: &Usage, path: &str) -> Option<String> {
-    const MAX_SHOWN: usize = 3;
-    let mut shown = Vec::new();
-    for user in usage.users.iter().take(MAX_SHOWN) {
-        let line = user.in_method.unwrap_or(user.line);
-        let place = if shown.is_empty() { format!("{path}:{line}") } else { format!("line {line}") };
-        shown.push(format!("`{}` ({place})", user.name));
-    }
-    if usage.users.len() > MAX_SHOWN {
-        shown.push(format!("{} more", usage.users.len() - MAX_SHOWN));
-    }
-    let last = shown.pop()?;
-    Some(if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) })
+/// A sentence for each, with a space before it.
+pub fn copy(copies: &[Literal], path: &str) -> String {
+    let sentence = |Literal { name, value }: &Literal| {
+        format!(
+            " `{name}` is only its package's name, and stays there: give {path} a constant of its own with the value `{value}`."
+        )
+    };
+    copies.iter().map(sentence).collect()
+}
+
+pub fn for_test(finding: &Finding, remedy: &Remedy) -> String {
+    let Action::MoveTest { to, is_outside, lines, along, has_snapshots } = &remedy.action else { return String::new() };
+    let needed = finding.chain.get(1).map(|second| &second.path).or(finding.target.as_ref());
+    let test = if finding.path.contains(".stories.") { "story" } else { "test" };
+    let lead = format!(
+        "It is a {test} that imports {} here, so leave the product's code as it is.",
+        needed.map_or("this", String::as_str)
+    );
+    let Some(to) = to else {
+        return format!("{lead} Give the {test} a stand-in, or put it where that may be imported.");
+    };
+    let snapshots = if *has_snapshots { ", with the snapshots," } else { "" };
+    let code = match lines[..] {
+        [] => format!("the file{snapshots} to"),
+        _ => format!(
+            "only the parts that use that module ({}), and the set-up that they need{snapshots} to a new {test} in",
+            line_list(lines)
+        ),
+    };
+    let outside = if *is_outside { ", outside the layers" } else { "" };
+    let along = match along.len() {
+        0 => String::new(),
+        _ => format!(" The tests that import it must go too: {}.", long_list(along).replace('`', "")),
+    };
+    format!("{lead} Move {code} {to}/{outside}.{along}")
 }

@@ -1,0 +1,78 @@
+//! Tells which members a class may have, from its text and that of its bases.
+
+use layerlint_graph::FileId;
+use layerlint_syntax::skeleton::StatementKind;
+use rustc_hash::FxHashSet;
+
+use super::side::Wanted;
+use crate::advise::usage::is_in_name;
+use crate::workbench::Workbench;
+
+const MAX_BASES: usize = 24;
+
+/// The code of a class or type, and of the project's own that it is built on.
+fn with_bases<'b>(bench: &'b Workbench, wanted: &Wanted) -> Vec<&'b str> {
+    let (mut definitions, mut code, mut next) = (vec![(wanted.home, wanted.name.clone())], Vec::new(), 0);
+    while let Some((file, name)) = definitions.get(next).filter(|_| next < MAX_BASES).cloned() {
+        next += 1;
+        let Ok(skeleton) = bench.skeleton(file) else { continue };
+        for index in skeleton.defining(&name) {
+            code.push(skeleton.code(index));
+            let statement = &skeleton.statements[index];
+            for word in &statement.signature {
+                let base = bench.origin(file, word, statement.range.start).map(|(file, name)| (file, name.to_owned()));
+                definitions.extend(base.filter(|base| !definitions.contains(base)));
+            }
+        }
+    }
+    code
+}
+
+/// The files that define what a class is built on directly.
+pub fn homes_of_bases(bench: &Workbench, wanted: &Wanted) -> Vec<FileId> {
+    let Ok(skeleton) = bench.skeleton(wanted.home) else { return Vec::new() };
+    let mut homes = Vec::new();
+    for statement in skeleton.defining(&wanted.name).into_iter().map(|index| &skeleton.statements[index]) {
+        let bases = statement.signature.iter().filter(|word| **word != wanted.name);
+        homes.extend(bases.filter_map(|word| Some(bench.origin(wanted.home, word, statement.range.start)?.0)));
+    }
+    homes
+}
+
+/// Every word of a class. A member that is not among them is some other value's. `None` if it may inherit any.
+pub fn words<'b>(bench: &'b Workbench, wanted: &Wanted) -> Option<FxHashSet<&'b str>> {
+    let code = wanted.is(bench, StatementKind::Class).then(|| with_bases(bench, wanted))?;
+    let first_line = code.first()?.lines().find(|line| line.contains("class "))?;
+    let has_base = first_line.contains('(') || first_line.contains(" extends ");
+    (!has_base || code.len() > 1)
+        .then(|| code.into_iter().flat_map(|code| code.split(|letter| !is_in_name(letter))).collect())
+}
+
+/// The public members whose names have several words, and so are unlikely to be another value's.
+pub fn distinctive_members<'b>(bench: &'b Workbench, wanted: &Wanted) -> Vec<&'b str> {
+    let mut members = Vec::new();
+    for code in with_bases(bench, wanted) {
+        let indent_of = |line: &str| line.len() - line.trim_start().len();
+        let body = code.lines().filter(|line| indent_of(line) > 0 && line.trim_start().starts_with(is_in_name));
+        let least = body.clone().map(indent_of).min();
+        let heads = body
+            .filter(|line| Some(indent_of(line)) == least)
+            .filter_map(|line| line.split_once(['(', '<', ':', '=', '?']));
+        members.extend(heads.filter_map(|(head, _)| head.split_whitespace().last()));
+    }
+    members.retain(|name| {
+        name.starts_with(char::is_lowercase)
+            && name.chars().all(is_in_name)
+            && name.contains(|letter: char| letter == '_' || letter.is_uppercase())
+    });
+    members
+}
+
+/// Whether a class is declared as a record of fields, in one of the usual libraries' ways.
+pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
+    let is_marked = |code: &&str| {
+        let head = code.split_once(":\n").map_or(*code, |(head, _)| head);
+        head.split(|letter| !is_in_name(letter)).any(|word| ["BaseModel", "dataclass", "Struct"].contains(&word))
+    };
+    wanted.is(bench, StatementKind::Class) && with_bases(bench, wanted).iter().any(is_marked)
+}

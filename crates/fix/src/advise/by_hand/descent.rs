@@ -1,0 +1,309 @@
+//! Pure code may need pure code of other forbidden files. Works out what would have to go down with it.
+
+use heck::ToSnakeCase;
+use layerlint_check::ProposedImport;
+use layerlint_graph::{Edge, FileId, path};
+use layerlint_syntax::Language;
+use layerlint_syntax::skeleton::StatementKind;
+
+use super::side::{self, Wanted};
+use crate::advise::move_down::{MAX_BYTES, forbidden_need};
+use crate::advise::site::Site;
+use crate::advise::{Adviser, homes, purity};
+use crate::moves::{Bundle, Helpers, Need, Source, require_free, require_portable};
+use crate::{Descent, LeftOut, MoveRequest, Named, Reason, Refusal};
+
+/// With more than this, it is a package that would be moving.
+const MAX_FILES: usize = 4;
+const MAX_NAMES: usize = 16;
+const MAX_LEFT_OUT: usize = 3;
+/// A helper with more importers than this is not moved for the sake of one of them.
+const MAX_IMPORTERS: usize = 30;
+
+/// The code that goes down, so far.
+#[derive(Clone, Default)]
+struct Cargo {
+    bundles: Vec<Bundle>,
+    /// The files that are imported as a whole, and so go whole.
+    whole: Vec<FileId>,
+    left_out: Vec<LeftOut>,
+    through: Vec<FileId>,
+}
+
+struct Gatherer<'s, 'a> {
+    adviser: &'s Adviser<'a>,
+    site: &'s Site<'a>,
+    /// The files that must be allowed all that the code needs.
+    users: Vec<String>,
+    /// Set for a React context or component, whose state is that of whoever renders it.
+    is_for_view: bool,
+    cargo: Cargo,
+}
+
+/// The error is the deepest cause, which says more than the first need that is forbidden.
+pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted]) -> Result<Descent, Refusal> {
+    Gatherer::new(adviser, site).plan(wanted)
+}
+
+/// For a React context, or a hook that reads one which its file makes.
+pub fn of_context<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted) -> Option<Descent> {
+    let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(wanted.home).ok()?);
+    let bundle =
+        Bundle::gather(bench, wanted.home, std::slice::from_ref(&wanted.name), Helpers::Take, MAX_BYTES).ok()?;
+    let has = |words: &[&str]| {
+        bundle.statements.iter().any(|&index| words.iter().any(|word| skeleton.code(index).contains(word)))
+    };
+    if !has(&["createContext"]) || has(&["useState", "useReducer", ".Provider"]) {
+        return None;
+    }
+    Gatherer { is_for_view: true, ..Gatherer::new(adviser, site) }.plan(std::slice::from_ref(wanted)).ok()
+}
+
+/// For a component that several files of the lower layer show.
+pub fn of_component<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted]) -> Option<Descent> {
+    Gatherer { is_for_view: true, ..Gatherer::new(adviser, site) }.plan(wanted).ok()
+}
+
+/// Why a name cannot go down, whatever goes with it.
+pub fn blocker<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted) -> Option<Refusal> {
+    Gatherer::new(adviser, site).take(wanted.home, std::slice::from_ref(&wanted.name), false).err()
+}
+
+/// Whether it is a constant, a type or a class without behaviour, which can go down alone.
+pub fn is_plain_value<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted) -> bool {
+    let mut gatherer = Gatherer::new(adviser, site);
+    let has_behaviour = adviser.bench.skeleton(wanted.home).is_ok_and(|skeleton| {
+        let mut code = skeleton.defining(&wanted.name).into_iter().map(|index| skeleton.code(index));
+        code.any(|code| code.contains("def ") || code.contains("this."))
+    });
+    !has_behaviour
+        && !wanted.is(adviser.bench, StatementKind::Function)
+        && gatherer.take(wanted.home, std::slice::from_ref(&wanted.name), false).is_ok()
+        && gatherer.cargo.bundles.len() == 1
+        && gatherer.cargo.left_out.is_empty()
+}
+
+/// Named after the old file or the function alone, so that every finding sends a definition to the same place.
+fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_type: bool) -> String {
+    let bench = adviser.bench;
+    let (old_folder, name) = path::split(bench.path(bundle.home));
+    let stem = path::without_extension(name);
+    // `createClient.ts` is about a client.
+    let snake = stem.to_snake_case();
+    let is_small_part = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
+        3 * bundle.statements.iter().map(|&index| skeleton.code(index).len()).sum::<usize>() < skeleton.text.len()
+    });
+    let context = bundle.names.iter().find(|name| name.ends_with("Context"));
+    let has_namesake = bundle.names.iter().any(|name| name.to_snake_case() == snake);
+    let topic = match ["create_", "make_", "define_"].iter().find_map(|verb| snake.strip_prefix(verb)) {
+        _ if !is_type && is_small_part && !has_namesake => context.unwrap_or(&bundle.names[0]).clone(),
+        _ if homes::is_role(stem) => format!("{}_{}", path::split(old_folder).1, stem.trim_matches('_')),
+        topic => topic.unwrap_or(stem).to_owned(),
+    };
+    let has_tags = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
+        skeleton.jsx_tags().any(|at| skeleton.statement_at(at).is_some_and(|index| bundle.statements.contains(&index)))
+    });
+    let file = |stem: &str| side::file_in(adviser, site, folder, stem) + if has_tags { "x" } else { "" };
+    let plain = if has_namesake && !is_type { path::join(folder, name) } else { file(&topic) };
+    // A module of that name that is there already is about something else, unless both hold types.
+    let may_join = || is_type && adviser.rules.all_may_import(&site.restricted(), &plain);
+    if require_free(bench, bundle.home, &plain).is_ok() && (bench.tree.source(&plain).is_none() || may_join()) {
+        return plain;
+    }
+    file(&format!("base_{topic}"))
+}
+
+impl<'s, 'a> Gatherer<'s, 'a> {
+    fn new(adviser: &'s Adviser<'a>, site: &'s Site<'a>) -> Self {
+        let users = site.restricted().into_iter().map(String::from).collect();
+        Self { adviser, site, users, is_for_view: false, cargo: Cargo::default() }
+    }
+
+    fn plan(mut self, wanted: &[Wanted]) -> Result<Descent, Refusal> {
+        let (adviser, site, bench) = (self.adviser, self.site, self.adviser.bench);
+        let users = side::paths(adviser, &side::side(adviser, site, &wanted[0]));
+        let is_type = wanted.iter().all(|one| one.is_type(bench));
+        let folder = side::shared_folder(adviser, site, &users, is_type);
+        // The new files must be allowed what they need. Those in no layer are open to every layer.
+        let file = side::file_in(adviser, site, &folder, "new_module");
+        let layers = adviser.rules.layers_from(site.finding(), &site.finding().path);
+        let lowest = layers.last().and_then(|(_, matcher)| matcher.only_path());
+        self.users.push(match lowest.filter(|_| adviser.rules.layer_of(site.finding(), &file).is_none()) {
+            Some(lowest) => path::join(lowest, path::split(&file).1),
+            None => file,
+        });
+        for Wanted { home, name } in wanted {
+            self.take(*home, std::slice::from_ref(name), false)?;
+        }
+        let Cargo { bundles, whole, mut left_out, through } = self.cargo;
+        // Something else may have needed it whole after all.
+        left_out.retain(
+            |out| !matches!(out, LeftOut::Picked(picked) if bundles.iter().any(|bundle| bundle.has(&picked.name))),
+        );
+        let stays = |name: &String| {
+            left_out.iter().any(|out| matches!(out, LeftOut::Part { helper: Some(own), .. } if own == name))
+        };
+        let request = |bundle: &Bundle| MoveRequest {
+            from: bench.path(bundle.home).to_owned(),
+            names: if whole.contains(&bundle.home) {
+                Vec::new()
+            } else {
+                bundle.names.iter().filter(|name| !stays(name)).cloned().collect()
+            },
+            to: new_home(adviser, site, &folder, bundle, is_type),
+        };
+        let takes_moved = |&&file: &&FileId| {
+            let is_moved = |edge: &Edge| bundles.iter().any(|bundle| edge.target.file() == Some(bundle.home));
+            bench.graph.edges(file).iter().any(is_moved)
+        };
+        let shown = |&file: &FileId| bench.path(file).to_owned();
+        let moves = bundles.iter().map(request).collect();
+        let is_other_cause = |&(file, edge): &(FileId, &Edge)| {
+            let layer = bench.graph.target_path(edge).and_then(|path| adviser.rules.layer_of(site.finding(), path));
+            let is_moved = |name: &&str| bundles.iter().any(|bundle| bundle.has(name));
+            layer == site.layer_of_target(adviser).as_deref() && !bench.graph.names(file, edge).iter().all(is_moved)
+        };
+        let mut edges = through.iter().flat_map(|&file| bench.graph.edges(file).iter().map(move |edge| (file, edge)));
+        Ok(Descent {
+            other_cause: edges.find(is_other_cause).map(|(file, edge)| bench.place_of(file, edge)),
+            moves,
+            left_out,
+            repointed: through.iter().filter(takes_moved).map(shown).collect(),
+            through: through.iter().map(shown).collect(),
+            files: users.len(),
+        })
+    }
+
+    /// `is_needed` is set for what the import does not ask for itself.
+    fn take(&mut self, home: FileId, names: &[String], is_needed: bool) -> Result<(), Refusal> {
+        let (bench, skeleton) = (self.adviser.bench, self.adviser.bench.skeleton(home)?);
+        let known = self.cargo.bundles.iter().position(|bundle| bundle.home == home);
+        let old = known.map(|index| self.cargo.bundles[index].clone());
+        if old.as_ref().is_some_and(|old| names.iter().all(|name| old.has(name))) {
+            return Ok(());
+        }
+        let refuse = |reason| Err(Refusal::new(&names[0], reason).at(bench.place_of_definition(home, &names[0])));
+        if is_needed && skeleton.defining(&names[0]).into_iter().any(|index| skeleton.code(index).len() > MAX_BYTES) {
+            return refuse(Reason::TooLarge);
+        }
+        let all = [old.as_ref().map_or(&[][..], |old| &old.names[..old.wanted]), names].concat();
+        let bundle = Bundle::gather(bench, home, &all, Helpers::Take, MAX_BYTES)?;
+        if self.is_for_view && (!is_needed || skeleton.jsx_tags().next().is_some()) {
+            purity::require_no_traffic(bench, &bundle)?;
+        } else {
+            self.adviser.purity.require_pure_beside(bench, &bundle, false, Some(self.site.file))?;
+            purity::require_no_service_member(bench, &bundle)?;
+            require_portable(bench, &bundle)?;
+        }
+        if is_needed && !bundle.is_types_only(skeleton) {
+            for name in &bundle.names {
+                let importers = bench.users(home, name)?.len();
+                if importers > MAX_IMPORTERS {
+                    return Err(
+                        Refusal::new(name, Reason::Popular(importers)).at(bench.place_of_definition(home, name))
+                    );
+                }
+            }
+        }
+        match known {
+            Some(index) => self.cargo.bundles[index] = bundle.clone(),
+            None => self.cargo.bundles.push(bundle.clone()),
+        }
+        let apart = self.cargo.bundles.iter().filter(|bundle| !self.cargo.whole.contains(&bundle.home));
+        if self.cargo.bundles.len() > MAX_FILES || apart.map(|bundle| bundle.names.len()).sum::<usize>() > MAX_NAMES {
+            return refuse(Reason::TooLarge);
+        }
+        for edge in bundle.inner_edges(bench)? {
+            if !self.permits(ProposedImport::of(bench.graph, home, edge)) {
+                return Err(forbidden_need(bench, &bundle, edge, None));
+            }
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        for need in &bundle.needs {
+            let is_old = skeleton
+                .statement_at(need.at)
+                .is_some_and(|index| old.as_ref().is_some_and(|old| old.statements.contains(&index)));
+            if !is_old && seen.insert((&need.name, skeleton.members(need.at + need.name.len()).next())) {
+                self.supply_or_leave_out(&bundle, need)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A type can do without a part that needs what must stay.
+    fn supply_or_leave_out(&mut self, bundle: &Bundle, need: &Need) -> Result<(), Refusal> {
+        let (bench, skeleton) = (self.adviser.bench, self.adviser.bench.skeleton(bundle.home)?);
+        let statement = skeleton.statement_at(need.at).map(|index| &skeleton.statements[index]);
+        let Some(statement) =
+            statement.filter(|own| own.kind == StatementKind::Type && skeleton.language() == Language::TypeScript)
+        else {
+            return self.supply(bundle, need);
+        };
+        let helper = statement.defines.first().filter(|name| !bundle.names[..bundle.wanted].contains(name));
+        if self
+            .cargo
+            .left_out
+            .iter()
+            .any(|out| matches!(out, LeftOut::Part { helper: Some(own), .. } if Some(own) == helper))
+        {
+            return Ok(());
+        }
+        let is_class = bench
+            .origin_of_use(bundle.home, &need.name, need.at)
+            .is_some_and(|(home, name)| Wanted { home, name: name.to_owned() }.is(bench, StatementKind::Class));
+        let (before, named) =
+            (self.cargo.clone(), Named { name: need.name.clone(), place: bench.place(bundle.home, need.at) });
+        let result = self.supply(bundle, need);
+        let is_indexed =
+            |own: &Need| own.name != need.name || skeleton.text[own.at + own.name.len()..].starts_with("['");
+        let count = |cargo: &Cargo| cargo.bundles.iter().map(|bundle| bundle.names.len()).sum::<usize>();
+        let left_out = match &result {
+            // One member is not worth a whole type.
+            _ if bundle.needs.iter().all(is_indexed) && count(&self.cargo) > count(&before) => LeftOut::Picked(named),
+            Ok(()) => return Ok(()),
+            Err(_) if before.left_out.len() >= MAX_LEFT_OUT => return result,
+            Err(_) if is_class && skeleton.text[..need.at].trim_end().ends_with("Pick<") => LeftOut::Picked(named),
+            Err(_) => LeftOut::Part {
+                needed: named,
+                helper: helper.filter(|_| skeleton.text[..need.at].trim_end().ends_with("Pick<")).cloned(),
+            },
+        };
+        self.cargo = before;
+        self.cargo.left_out.push(left_out);
+        Ok(())
+    }
+
+    /// Takes along what one use needs, unless the users may import that where it is.
+    fn supply(&mut self, bundle: &Bundle, need: &Need) -> Result<(), Refusal> {
+        let (bench, rules, home) = (self.adviser.bench, &self.adviser.rules, bundle.home);
+        let (Source::Item(item) | Source::Star(item)) = need.source else { return Ok(()) };
+        let item = &bench.skeleton(home)?.items[item];
+        let Some(edge) = bench.edge_of(home, item) else { return Ok(()) };
+        if self.permits(ProposedImport::of(bench.graph, home, edge)) {
+            return Ok(());
+        }
+        let origin = bench.origin_of_use(home, &need.name, need.at);
+        let refusal = || Err(forbidden_need(bench, bundle, edge, Some(need)));
+        let Some(file) = origin.map(|(file, _)| file).or(edge.target.file()) else { return refusal() };
+        if self.permits(ProposedImport::path(bench.path(file))) {
+            return Ok(());
+        }
+        if rules.layer_of(self.site.finding(), bench.path(file)).is_none() {
+            if !self.cargo.through.contains(&file) {
+                self.cargo.through.push(file);
+            }
+            return Ok(());
+        }
+        let Some((_, name)) = origin else { return refusal() };
+        let mut names = vec![name.to_owned()];
+        if item.name.is_none() && edge.target.file() == Some(file) {
+            names.extend(bench.skeleton(file)?.statements.iter().flat_map(|statement| &statement.defines).cloned());
+            self.cargo.whole.push(file);
+        }
+        self.take(file, &names, true)
+    }
+
+    fn permits(&self, import: ProposedImport) -> bool {
+        self.users.iter().all(|user| self.adviser.rules.permits(user, import))
+    }
+}

@@ -1,0 +1,46 @@
+//! Chooses the change by hand for an import that is only of types.
+
+use super::{Case, ascent, interface, side};
+use crate::advise::dependents::{MAX_CALLERS, dependents};
+use crate::{Descent, Instead};
+
+/// An interface with more members than this is worth sharing.
+const MAX_OWN_MEMBERS: usize = 8;
+/// So few members are less to keep than types that must be taken apart.
+const FEW_MEMBERS: usize = 4;
+
+pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<Instead> {
+    let (adviser, site, usage) = (case.adviser, case.site, case.usage);
+    if usage.users.is_empty() || case.names.is_empty() || (usage.is_base && !usage.has_annotations) {
+        return None;
+    }
+    // Where many files have the same need, a change in each would be one too many.
+    let is_common = case.wanted.iter().any(|wanted| side::side(adviser, site, wanted).len() > MAX_CALLERS);
+    let move_up = || {
+        let found = dependents(adviser, site).ok();
+        ascent::plan(adviser, site, usage, found.as_ref()).map(Instead::MoveUp)
+    };
+    // A function that makes such a value, or has other business above, is in the wrong place itself.
+    let is_higher = runs_too || usage.has_guard || usage.is_only_returned;
+    if !is_common
+        && is_higher
+        && let Some(ascent) = move_up()
+    {
+        return Some(ascent);
+    }
+    let own = interface::own(adviser, site, &case.wanted, &case.names).filter(|_| !is_common);
+    if let Some(own) = own.filter(|own| own.members.len() <= MAX_OWN_MEMBERS) {
+        return Some(Instead::Interface(own));
+    }
+    let shared = || interface::shared(adviser, site, &case.wanted, &case.names);
+    if let Some(descent) = descent {
+        let small = (!descent.left_out.is_empty())
+            .then(shared)
+            .filter(|small| (1..=FEW_MEMBERS).contains(&small.members.len()));
+        return Some(small.map_or(Instead::MoveDown(descent), Instead::Interface));
+    }
+    if let Some(of) = interface::filled_type(adviser, site) {
+        return Some(Instead::DropArgument { of });
+    }
+    Some(Instead::Interface(shared()))
+}

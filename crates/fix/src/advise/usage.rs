@@ -1,0 +1,170 @@
+//! Tells how a file uses what one of its imports brings.
+
+use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
+use layerlint_syntax::{ImportKind, Language};
+
+use super::site::Site;
+use crate::workbench::Workbench;
+use crate::{Usage, User};
+
+/// So many show where to look.
+const MAX_LINES: usize = 6;
+
+pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
+    let is_type = bench.graph.import(site.file, site.edge).kind == ImportKind::Type && !is_also_run(bench, site);
+    let mut usage = Usage { is_only_types: is_type || site.takes_only_types(bench), ..Usage::default() };
+    let (Ok(skeleton), Ok(uses)) = (bench.skeleton(site.file), site.uses(bench)) else { return usage };
+    let before = |at: usize| &skeleton.text[skeleton.line_start(at)..at];
+    let after = |at: usize| skeleton.text[at..].trim_start_matches(is_in_name);
+    let all = |uses: &[usize], holds: &dyn Fn(usize) -> bool| !uses.is_empty() && uses.iter().copied().all(holds);
+    let is_script = skeleton.language() == Language::TypeScript;
+    let running: Vec<_> = uses.iter().copied().filter(|&at| !is_annotation(skeleton, at)).collect();
+
+    usage.has_annotations = running.len() < uses.len();
+    usage.is_only_types |= all(&uses, &|at| before(at).ends_with("<typeof ") || before(at).ends_with(": typeof "));
+    // A key of a dictionary, or a block on one line, also ends in a colon.
+    let is_plain = |at: usize| {
+        !before(at).contains('{')
+            && !before(at).trim_start().starts_with(['"', '\''])
+            && !["if ", "else", "for ", "while ", "try"].iter().any(|start| before(at).trim_start().starts_with(start))
+    };
+    let is_in_definition = |at: usize| {
+        skeleton.statement_at(at).is_some_and(|index| skeleton.statements[index].kind != StatementKind::Variable)
+    };
+    usage.is_only_types |= !is_script && running.is_empty() && all(&uses, &|at| is_plain(at) && is_in_definition(at));
+    usage.is_only_returned = all(&uses, &|at| before(at).ends_with("-> ") || before(at).ends_with("): "));
+    usage.is_only_tags = is_script && all(&uses, &|at| before(at).ends_with('<') || before(at).ends_with("</"));
+    usage.is_only_tested = all(&running, &|at| {
+        ["isinstance(", "issubclass(", " instanceof "].iter().any(|test| before(at).contains(test))
+    });
+    usage.is_only_passed = all(&running, &|at| {
+        let is_argument =
+            before(at).ends_with(['(', ' ']) && before(at).contains('(') && after(at).starts_with([')', ',']);
+        is_argument || before(at).trim_start().starts_with("except ")
+    });
+    usage.has_guard = is_script && uses.iter().any(|&at| before(at).ends_with(" is "));
+    usage.is_decorator = uses.iter().any(|&at| before(at).trim() == "@");
+    usage.is_base = uses.iter().any(|&at| match is_script {
+        true => before(at).trim_end().ends_with(" extends") && before(at).contains("class "),
+        false => before(at).trim_start().starts_with("class "),
+    });
+    for &at in &uses {
+        let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { continue };
+        match statement.defines.first() {
+            Some(name) if is_deferred(skeleton, statement, at) || usage.is_only_types || usage.is_base => {
+                let method = member_around(skeleton, statement, at);
+                if usage.users.iter().all(|user| user.name != *name || user.method.as_deref() != method) {
+                    let line = skeleton.line(if method.is_some() { at } else { statement.range.start });
+                    usage.users.push(User { name: name.clone(), method: method.map(String::from), line });
+                }
+                let is_object = statement.kind == StatementKind::Variable
+                    && skeleton.text[statement.range.clone()]
+                        .split_once('=')
+                        .is_some_and(|(_, value)| value.trim_start().starts_with('{'));
+                usage.is_in_object |= is_object || statement.kind == StatementKind::Class;
+            }
+            _ if is_for_checker(skeleton, at) => {}
+            _ if usage.at_load.len() < MAX_LINES => usage.at_load.push(skeleton.line(at)),
+            _ => {}
+        }
+    }
+    usage.at_load.dedup();
+    usage
+}
+
+/// In TypeScript, a value in an object literal looks the same.
+fn is_annotation(skeleton: &Skeleton, at: usize) -> bool {
+    let before = &skeleton.text[skeleton.line_start(at)..at];
+    let is_called =
+        skeleton.text[at..].trim_start_matches(|letter| is_in_name(letter) || letter == '.').starts_with('(');
+    let is_declared = annotated(skeleton, at).is_some()
+        && !before.contains("lambda")
+        && !before.contains(" = ")
+        && !before.contains(") {");
+    let is_returned = before.rsplit_once("->").is_some_and(|(_, rest)| !rest.contains(':'));
+    is_for_checker(skeleton, at) || (!is_called && (is_declared || is_returned || before.ends_with("typeof ")))
+}
+
+fn is_for_checker(skeleton: &Skeleton, at: usize) -> bool {
+    let first_line = skeleton.statement_at(at).and_then(|index| skeleton.code(index).lines().next());
+    first_line.is_some_and(|line| line.starts_with("if ") && line.ends_with("TYPE_CHECKING:"))
+}
+
+/// Whether a function imports again, to run it, what the site imports as a type.
+fn is_also_run(bench: &Workbench, site: &Site) -> bool {
+    let (graph, names) = (bench.graph, bench.graph.names(site.file, site.edge));
+    let Some(target) = site.target() else { return false };
+    for edge in graph.edges(site.file).iter().filter(|edge| graph.import(site.file, edge).kind != ImportKind::Type) {
+        for name in graph.names(site.file, edge).into_iter().filter(|name| names.contains(name)) {
+            let other = edge.target.file().and_then(|file| graph.definition(file, name).found());
+            if other.zip(graph.definition(target, name).found()).is_some_and(|(a, b)| a.origin.is_same(b.origin)) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether the code at an offset runs only when it is called. A base class, a decorator and a class's own constants
+/// are needed before anything can be passed in.
+fn is_deferred(skeleton: &Skeleton, statement: &Statement, at: usize) -> bool {
+    let before = &skeleton.text[statement.range.start..at];
+    match statement.kind {
+        _ if skeleton.text[skeleton.line_start(at)..].trim_start().starts_with('@') => false,
+        StatementKind::Function => true,
+        StatementKind::Class => {
+            before.contains("def ") || (skeleton.language() == Language::TypeScript && before.contains('{'))
+        }
+        StatementKind::Variable => before.contains("=>") || before.contains("function"),
+        StatementKind::Type => true,
+        _ => false,
+    }
+}
+
+/// The method or field of a class that holds an offset. Members are the least indented lines of the body.
+pub fn member_around<'s>(skeleton: &'s Skeleton, class: &Statement, at: usize) -> Option<&'s str> {
+    if class.kind != StatementKind::Class {
+        return None;
+    }
+    let (mut member, mut least) = (None, usize::MAX);
+    let mut start = class.range.start;
+    for line in skeleton.text[class.range.clone()].split_inclusive('\n') {
+        if start > at {
+            break;
+        }
+        let code = line.trim_start();
+        let indent = line.len() - code.len();
+        if indent > 0 && indent <= least && code.starts_with(is_in_name) && !skeleton.is_prose(start + indent) {
+            least = indent;
+            member = code
+                .split(['(', '<', ':', '=', '?', '!', ';', '['])
+                .next()
+                .and_then(|head| head.split_whitespace().last());
+        }
+        start += line.len();
+    }
+    member.filter(|name| name.chars().all(is_in_name))
+}
+
+pub fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$')
+}
+
+pub fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_in_name).len()..]
+}
+
+/// The `x` of `x: Type`, `x?: Other | Type`, `x: list["Type"]` or `x is Type`, where the type starts at `at`.
+pub fn annotated(skeleton: &Skeleton, at: usize) -> Option<&str> {
+    let line = &skeleton.text[skeleton.line_start(at)..at];
+    let cast =
+        || line.split_once(" = ").filter(|_| line.ends_with(" as ") || line.ends_with("cast(")).map(|(left, _)| left);
+    let before = match line.strip_suffix(" is ").or_else(cast) {
+        Some(before) => before,
+        None => {
+            let is_in_type = |letter: char| is_in_name(letter) || " |&[<.'\"".contains(letter);
+            line.trim_end_matches(is_in_type).strip_suffix(':')?.trim_end_matches(['?', '!'])
+        }
+    };
+    Some(last_word(before)).filter(|variable| !variable.is_empty())
+}

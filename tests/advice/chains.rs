@@ -1,0 +1,76 @@
+//! Where a chain is cut.
+
+use super::{MAIL, assert_advised, fix_of, layered};
+
+/// `app/hub.py` is in no layer, and leads to the top one.
+fn through_hub(helper: &str, starts: usize) -> String {
+    let start = |n| format!("--- app/low/a{n}.py\nfrom app.hub import double\ndef f(): double(1)\n");
+    format!(
+        "{MAIL}--- app/hub.py\nfrom app.top.mail import send\nimport socket\ndef notify(): send()\ndef double(n): {helper}\n{}",
+        (0..starts).map(start).collect::<String>()
+    )
+}
+
+#[test]
+fn a_helper_leaves_a_file_whose_other_code_leads_on() {
+    let repo = layered(&through_hub("return 2 * n", 1));
+    assert!(fix_of(&repo).contains("Cut the chain at app/low/a0.py:1. `double` (app/hub.py:4) needs nothing"));
+    repo.run("check --fix --moves").exits(0);
+    assert!(!fix_of(&layered(&through_hub("return notify()", 1))).contains("layerlint move"));
+}
+
+#[test]
+fn code_that_does_io_may_leave_such_a_file_but_does_not_go_down() {
+    let repo = layered(&through_hub("socket.socket()", 1));
+    assert!(fix_of(&repo).contains("Run `layerlint move app/hub.py:double app/double.py`"));
+    repo.run("check --fix --moves").exits(0);
+}
+
+#[test]
+fn a_chain_is_cut_at_its_start_unless_many_share_its_end() {
+    let fixture = |starts| {
+        through_hub("return notify(n)", starts)
+            .replace("def send(): smtplib", "class Mail:\n    def go(self): smtplib")
+            .replace("from app.top.mail import send", "if TYPE_CHECKING: from app.top.mail import Mail")
+            .replace("notify(): send()", "notify(mail: Mail): mail.go()")
+    };
+    assert_advised(&fixture(2), "Cut the chain at app/low/a0.py:1.");
+    assert_advised(&fixture(12), "Cut the chain at app/hub.py:1.");
+}
+
+#[test]
+fn a_chain_is_cut_in_its_middle_if_only_a_helper_is_wanted_there() {
+    let fixture = through_hub("return 2 * n", 0)
+        + "--- app/parse.py\nfrom app.hub import double\ndef parse(): return double(1)\n--- app/low/a.py\nfrom app.parse import parse\nparse()";
+    assert_advised(&fixture, "Cut the chain at app/parse.py:1. `double`");
+}
+
+#[test]
+fn an_export_that_only_a_framework_runs_is_left_in_its_file() {
+    let repo = layered(
+        "--- app/top/page.ts\nexport const page = () => fetch('')\n--- app/root.ts\nimport { page } from './top/page'\nexport const loader = () => fetch('')\nexport const Boundary = page\n--- app/low/a.ts\nimport type { loader } from '../root'\nexport type Data = ReturnType<typeof loader>",
+    );
+    let fix = fix_of(&repo);
+    assert!(fix.starts_with("Cut the chain at app/low/a.ts:1.") && !fix.contains("layerlint move"), "{fix}");
+    repo.run("move app/root.ts:loader app/loader.ts").exits(0);
+    assert!(repo.read("app/root.ts").contains("export { loader } from './loader'"));
+}
+
+#[test]
+fn a_barrel_is_bypassed_and_keeps_its_re_exports() {
+    let fixture = format!(
+        "{MAIL}--- app/kit/__init__.py\nfrom app.top.mail import send\nfrom app.kit.text import trim\n--- app/kit/text.py\nimport app.far\ndef trim(): app.far\n--- app/far.py\nimport app.top.other\n--- app/top/other.py\n--- app/low/a.py\nfrom app.kit import trim\ntrim()"
+    );
+    assert_advised(&fixture, "Import `trim` from where it is defined (app/kit/text.py)");
+}
+
+#[test]
+fn a_chain_through_a_demo_is_cut_there() {
+    let fixture = |test: &str| {
+        format!(
+            "{MAIL}--- app/kit.py\nA = 1\nif {test}:\n    from app.top.mail import send\n    send()\n--- app/low/a.py\nimport app.kit\nprint(app.kit)"
+        )
+    };
+    assert_advised(&fixture("__name__ == '__main__'"), "Cut the chain at app/kit.py:3. Only the `if __name__` block");
+    assert!(!fix_of(&layered(&fixture("A"))).contains("if __name__"));
+}

@@ -1,0 +1,94 @@
+//! What is advised for a type that must stay in its layer.
+
+use super::{assert_advised, fix_of, layered};
+
+const POOL: &str =
+    "--- app/top/pool.ts\nimport pg from 'pg'\nexport class Pool {\n  size = pg.size\n  name = ''\n  maxWait = 1\n}\n";
+
+fn user(name: &str, code: &str) -> String {
+    format!("--- app/low/{name}.ts\nimport type {{ Pool }} from '../top/pool'\n{code}\n")
+}
+
+#[test]
+fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
+    let fixture = |body: &str| POOL.to_owned() + &user("a", &format!("export function f(pool: Pool) {{ {body} }}"));
+    assert_advised(
+        &fixture("return pool.size + pool?.name"),
+        "reads only `size` and `name`. Declare the interface `PoolLike` in app/low/a.ts",
+    );
+    assert_advised(&fixture("return [pool.size, pool]"), "reads `size`. Declare");
+    assert_advised(&fixture("return [pool.size, pool]"), "The type checker will name any further member.");
+    assert_advised(&fixture("return [pool][0].maxWait"), "reads `maxWait`");
+    assert_advised(&fixture("return pool"), "seems only to hold or hand on values of `Pool`");
+}
+
+#[test]
+fn the_members_of_a_list_are_not_those_of_its_items() {
+    let code = "export function f(all: Pool[]) { return all.length + all.map((one) => one.size) }";
+    assert_advised(&(POOL.to_owned() + &user("a", code)), "reads `size`. Declare");
+}
+
+#[test]
+fn files_that_hand_a_value_to_each_other_share_an_interface() {
+    let fixture = |import: &str| {
+        let first = user("a", &format!("{import}\nexport function f(pool: Pool) {{ return pool.size + g(pool) }}"));
+        format!("{POOL}{first}{}", user("b", "export function g(pool: Pool) { return pool.name }"))
+    };
+    assert_advised(
+        &fixture("import { g } from './b'"),
+        "app/low/a.ts and app/low/b.ts read `size` and `name`. Declare the interface `PoolLike` in app/low/pool-like.ts",
+    );
+    assert_advised(&fixture(""), "reads `size`. Declare the interface `PoolLike` in app/low/a.ts");
+}
+
+#[test]
+fn a_field_is_followed_into_the_files_that_read_it() {
+    let holder = user("a", "export class Job {\n  pool?: Pool\n  run() { return this.pool?.size }\n}");
+    let reader = "--- app/low/b.ts\nexport const f = (job) => job.pool.name + job.pool.other";
+    assert_advised(&format!("{POOL}{holder}{reader}"), "reads `size` and `name`.");
+}
+
+#[test]
+fn a_class_that_is_also_made_is_not_said_to_be_only_a_type() {
+    let fix = |body: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.py\nimport smtplib\nclass Mail:\n    def go(self): smtplib.SMTP()\n--- app/low/b.py\nif TYPE_CHECKING:\n    from app.top.a import Mail\ndef f(mail: Mail): mail.go()\ndef g():\n    {body}\n--- app/low/c.py\nfrom app.low.b import f\nf(None)"
+        )))
+    };
+    assert!(fix("pass").contains("Declare the Protocol `MailLike`"));
+    assert!(fix("print(\"the Mail is late\")").contains("reads only `go`"));
+    assert!(!fix("from app.top.a import Mail\n    Mail()").contains("MailLike"));
+}
+
+#[test]
+fn a_type_argument_goes_with_the_type_that_it_fills() {
+    let fix = |parameter: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/io.ts\nexport class Io {{ go() {{ fetch('') }} }}\n--- app/top/client.ts\nexport class Client<T> {{ go() {{ fetch('') }} }}\n--- app/low/a.ts\nimport type {{ Io }} from '../top/io'\nimport type {{ Client }} from '../top/client'\nexport function f(client: {parameter}) {{ return [client] }}\n--- app/low/b.ts\nimport {{ f }} from './a'\nf(0)"
+        )))
+    };
+    assert!(fix("Client<Io>").contains("`Io` only fills a type argument of `Client`"));
+    assert!(!fix("Client<Array<Io>>").contains("only fills"));
+}
+
+#[test]
+fn a_packages_type_is_imported_from_the_package_and_its_value_is_not() {
+    let fix = |import: &str| {
+        fix_of(&layered(&format!(
+            "--- package.json\n{{\"dependencies\": {{\"pg\": \"1\"}}}}\n--- app/top/db.ts\nexport {{ Pool }} from 'pg'\n--- app/low/a.ts\n{import} {{ Pool }} from '../top/db'\nexport const f = (pool: Pool) => pool"
+        )))
+    };
+    assert!(fix("import type").contains("Write `import type { Pool } from 'pg'` instead"));
+    assert!(!fix("import").contains("from 'pg'"));
+}
+
+#[test]
+fn a_plain_python_import_that_only_annotates_is_a_type() {
+    let fix = |body: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.py\nimport smtplib\nclass Mail(smtplib.SMTP): ...\n--- app/low/b.py\nfrom app.top.a import Mail\ndef f(all: list[Mail], one: Mail):\n    {body}"
+        )))
+    };
+    assert!(fix("one.quit()").contains("reads `quit`. Declare the Protocol `MailLike`"));
+    assert!(!fix("return {1: Mail}").contains("MailLike"));
+}
