@@ -28,14 +28,18 @@ fn code_that_does_io_may_leave_such_a_file_but_does_not_go_down() {
 
 #[test]
 fn a_chain_is_cut_at_its_start_unless_many_share_its_end() {
-    let fixture = |starts| {
+    let fixture = |starts, body: &str| {
         through_hub("return notify(n)", starts)
-            .replace("def send(): smtplib", "class Mail:\n    def go(self): smtplib")
+            .replace("def send(): smtplib", "class Mail(smtplib.SMTP): ...")
             .replace("from app.top.mail import send", "if TYPE_CHECKING: from app.top.mail import Mail")
-            .replace("notify(): send()", "notify(mail: Mail): mail.go()")
+            .replace("notify(): send()", &format!("notify(mail: Mail): {body}"))
+            .replace("def f(): double(1)", "def f(): double(1)\ndef g(): ...")
+            + "--- app/cli/main.py\nfrom app.low.a0 import f\nprint(f)"
     };
-    assert_advised(&fixture(2), "Cut the chain at app/low/a0.py:1.");
-    assert_advised(&fixture(12), "Cut the chain at app/hub.py:1.");
+    let many = "mail.a, mail.b, mail.c, mail.d";
+    assert_advised(&fixture(2, many), "Cut the chain at app/low/a0.py:1.");
+    assert_advised(&fixture(12, many), "Cut the chain at app/hub.py:1.");
+    assert_advised(&fixture(2, "mail.a"), "Cut the chain at app/hub.py:1.");
 }
 
 #[test]
@@ -73,4 +77,18 @@ fn a_chain_through_a_demo_is_cut_there() {
     };
     assert_advised(&fixture("__name__ == '__main__'"), "Cut the chain at app/kit.py:3. Only the `if __name__` block");
     assert!(!fix_of(&layered(&fixture("A"))).contains("if __name__"));
+}
+
+#[test]
+fn all_that_a_file_takes_from_the_next_leaves_together() {
+    let fixture = through_hub("return 2 * n\ndef half(n): return n / 2", 0)
+        + "--- app/low/a.py\nfrom app.hub import double\nfrom app.hub import half\nprint(double, half)";
+    assert_advised(&fixture, "Run `layerlint move app/hub.py:double,half ");
+    assert!(!fix_of(&layered(&fixture.replace("import half", "import notify as half"))).contains("layerlint move"));
+}
+
+#[test]
+fn a_packages_list_of_names_is_not_code_to_move() {
+    let fixture = format!("{MAIL}--- app/low/__init__.py\nfrom app.top.mail import send\n__all__ = ['send']");
+    assert_advised(&fixture, "only passes it on");
 }

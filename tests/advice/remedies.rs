@@ -262,7 +262,7 @@ fn a_chain_is_cut_at_the_hop_that_has_a_remedy() {
     leftover.write("hub.py", "from app.top.a import A\nH = A");
     advised(&leftover, "move-definition", "Cut the chain at hub.py:1. `A` (app/top/a.py:1) needs nothing");
     leftover.write("hub.py", "from app.top.a import *\nH = A");
-    assert_eq!(advised(&leftover, "cut-chain", "Cut the chain")["at"], json!({ "path": "app/low/c.py", "line": 1 }));
+    assert_eq!(advised(&leftover, "cut-chain", "Cut the chain")["at"], json!({ "path": "hub.py", "line": 1 }));
 }
 
 #[test]

@@ -10,6 +10,8 @@ pub enum Instead {
     /// The imported file only passes the names on from these, which the chain does not go through.
     Bypass {
         homes: Vec<String>,
+        /// The names that are defined in a higher layer.
+        forbidden: Vec<String>,
     },
     Copy(Vec<Literal>),
     /// The names are the higher layer's data models, which the file fills in.

@@ -193,6 +193,8 @@ pub struct Usage {
     pub is_only_passed: bool,
     /// One use is as the type that a guard narrows to, of which its callers may read anything.
     pub has_guard: bool,
+    /// Each use is in `__all__`.
+    pub is_only_listed: bool,
     pub has_annotations: bool,
     pub is_decorator: bool,
 }

@@ -17,19 +17,31 @@ const MAX_ENTRIES: usize = 10;
 const MAX_NAMES: usize = 6;
 /// A file that loads a higher layer, and has this many imports of one, is itself of that height.
 const MIN_FOR_HIGHER: usize = 3;
+const FEW_MEMBERS: usize = 3;
 
 /// What a remedy asks of the reader. The least is advised.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// A small change at a chain's end, which serves every chain through it.
+    /// A few members of a type at a chain's end, which changes nothing that runs.
+    Slight,
+    /// Another small change there, which serves every chain through it.
     Small,
     /// A change at its start, which the file's own layer calls for.
     AtStart,
     Redesign,
-    /// No definite change is known.
-    Unknown,
+    /// No definite change is known, so the loosest import is named.
+    Unknown(Tie),
     /// It would take apart a file that is entitled to its import.
     Unfair,
+}
+
+/// How tightly an import binds its file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    Type,
+    Deferred,
+    Running,
+    AtLoad,
 }
 
 /// The findings that reach a site from other files.
@@ -87,23 +99,29 @@ pub fn in_demo<'a>(bench: &Workbench, finding: &'a Finding) -> Option<&'a Hop> {
 }
 
 pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) -> Cost {
-    let Action::Blocked { instead, .. } = &remedy.action else {
+    let Action::Blocked { instead, usage, .. } = &remedy.action else {
         return if is_entitled { Cost::Redesign } else { Cost::Small };
     };
     let is_start = site.finding().path == site.path();
+    let tie = match adviser.bench.is_eager(site.file, site.edge) {
+        _ if usage.is_only_types => Tie::Type,
+        false => Tie::Deferred,
+        true if usage.at_load.is_empty() && !usage.is_base => Tie::Running,
+        true => Tie::AtLoad,
+    };
     match instead {
-        Some(Instead::Copy(_) | Instead::MoveDown(_) | Instead::MoveMethod { .. }) if !is_start => Cost::Small,
-        // An import that is put off is already of something that the file can live without.
-        Some(Instead::Hook(_)) if is_entitled && !adviser.bench.is_eager(site.file, site.edge) => Cost::Redesign,
-        Some(Instead::Interface(own)) if is_entitled && !own.may_be_more && !own.members.is_empty() => Cost::Redesign,
-        _ if is_entitled => Cost::Unfair,
-        // However many chains share it, such a file's own design is not upset on a guess.
-        Some(Instead::Stay { .. } | Instead::Defer) if !is_start && starts_take_few(adviser, site) => Cost::Unfair,
-        Some(Instead::MoveUp(ascent)) if !is_start && ascent.is_by_callers => Cost::Unfair,
-        None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown,
+        None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
+        Some(Instead::Interface(own)) if own.members.is_empty() => Cost::Unknown(tie),
         Some(Instead::Hook(_) | Instead::Interface(_)) if is_start || is_higher(adviser, site) => Cost::Redesign,
+        Some(Instead::Parameter) if is_start => Cost::Redesign,
         _ if is_start => Cost::AtStart,
-        Some(Instead::DropReexport) => Cost::Redesign,
+        Some(Instead::Interface(own)) if own.members.len() <= FEW_MEMBERS && own.values.is_empty() => Cost::Slight,
+        Some(Instead::Copy(_) | Instead::MoveDown(_) | Instead::MoveMethod { .. }) => Cost::Small,
+        // What is only a type, or is put off, is already something that the file can live without.
+        Some(Instead::Hook(_) | Instead::Interface(_)) if is_entitled && tie <= Tie::Deferred => Cost::Redesign,
+        Some(Instead::MoveUp(ascent)) if ascent.is_by_callers => Cost::Unfair,
+        Some(Instead::DropReexport) => Cost::Unfair,
+        _ if is_entitled => Cost::Unfair,
         Some(Instead::MoveUp(ascent)) if ascent.decorator.is_some() => Cost::Redesign,
         Some(_) => Cost::Small,
     }
@@ -143,18 +161,18 @@ pub fn bypass(adviser: &Adviser, site: &Site) -> Option<Instead> {
     if !site.findings.iter().all(enters_barrel) {
         return None;
     }
-    let mut homes = Vec::new();
-    for Wanted { home, .. } in side::wanted(adviser, site)? {
+    let (mut homes, mut forbidden) = (Vec::new(), Vec::new());
+    for Wanted { home, name } in side::wanted(adviser, site)? {
         let path = bench.path(home);
         let is_on_chain = |finding: &&Finding| finding.chain.iter().any(|hop| hop.path == path);
-        let is_forbidden =
-            rules.layer_of(site.finding(), path).is_some() && !rules.all_may_import(&[site.path()], path);
-        if home == target || is_forbidden || site.findings.iter().any(is_on_chain) {
+        if home == target || site.findings.iter().any(is_on_chain) {
             return None;
         }
-        if homes.iter().all(|known| known != path) {
+        if rules.layer_of(site.finding(), path).is_some() && !rules.all_may_import(&[site.path()], path) {
+            forbidden.push(name);
+        } else if homes.iter().all(|known| known != path) {
             homes.push(path.to_owned());
         }
     }
-    Some(Instead::Bypass { homes })
+    (!homes.is_empty()).then_some(Instead::Bypass { homes, forbidden })
 }

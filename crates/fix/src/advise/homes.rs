@@ -229,7 +229,7 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
             || (is_for_server(file) && !is_for_server(home))
             || is_standard_name(tree, file);
         seen.insert(file.clone())
-            && file != home
+            && file.replace("/_", "/") != home.replace("/_", "/")
             && is_module(file)
             && Language::of(file) == Some(skeleton.language())
             && !is_off_limits

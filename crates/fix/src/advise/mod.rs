@@ -153,7 +153,7 @@ impl<'a> Adviser<'a> {
         max_sites: usize,
         only_safe: bool,
     ) -> Vec<&'f Finding> {
-        // A chain's first import is the reader's own. Its last is the one that all such chains share.
+        // `--fix` edits only a chain's first import, which is the reader's own, and its last, which all such chains share.
         let mut hops = Vec::new();
         for &finding in findings {
             match advice.blamed(finding) {
@@ -174,10 +174,15 @@ impl<'a> Adviser<'a> {
                 unused::advise(self, site).or_else(rewrite)
             }
         };
-        // A mere count takes a short cut, which misses a name that is passed on under another.
+        // A mere count takes a short cut, which misses a name that is passed on under another. So do the many imports
+        // in the middle of chains.
+        let is_in_middle = |site: &Site| {
+            site.finding().path != site.path() && site::cause(site.finding()) != site.hop && advice.edited.is_empty()
+        };
         let is_count = only_safe && !self.bench.is_precise();
-        let may_apply =
-            |site: &&Site| !is_count || reroute::may_apply(self, site) || import_type::may_apply(self, site);
+        let may_apply = |site: &&Site| {
+            !(is_count || is_in_middle(site)) || reroute::may_apply(self, site) || import_type::may_apply(self, site)
+        };
         let proposed: Vec<_> =
             sites.par_iter().filter(may_apply).filter_map(|site| Some((site, propose(site)?))).collect();
         let changes: Vec<_> = proposed.iter().map(|(_, remedy)| &remedy.change).collect();

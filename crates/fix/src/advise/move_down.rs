@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::by_hand::literal;
-use super::site::Site;
+use super::site::{self, Site};
 use super::{Adviser, homes, move_whole};
 use crate::memo::Memo;
 use crate::moves::{Bundle, DefinitionMove, Helpers, Need, Source, layout_with, require_portable};
@@ -47,7 +47,7 @@ struct Group {
 }
 
 /// For each site, its remedy, or what blocks a move. That is `None` where no move was thought of.
-pub fn advise(adviser: &Adviser, sites: &[&Site]) -> Vec<Result<Remedy, Option<Refusal>>> {
+pub fn advise<'a>(adviser: &Adviser<'a>, sites: &[&Site<'a>]) -> Vec<Result<Remedy, Option<Refusal>>> {
     let gathered = Gathered::default();
     let mut wanted: Vec<_> = sites.par_iter().map(|site| wanted(adviser, site, &gathered)).collect();
     let mut results: Vec<_> = wanted.iter().map(|wanted| Err(wanted.as_ref().err().cloned().flatten())).collect();
@@ -126,7 +126,7 @@ impl Group {
     }
 }
 
-fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted, Option<Refusal>> {
+fn wanted<'a>(adviser: &Adviser<'a>, site: &Site<'a>, gathered: &Gathered) -> Result<Wanted, Option<Refusal>> {
     let (bench, graph, finding) = (adviser.bench, adviser.bench.graph, site.finding());
     let target = site.target().ok_or(None)?;
     // These rules name their own way in, and a barrel's re-export is cut where the barrel is imported.
@@ -142,7 +142,13 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
     if finding.path != site.path() && graph.import(site.file, site.edge).form == Form::Reexport {
         return Err(None);
     }
-    let names = site.names(graph).ok_or_else(|| Refusal::new(bench.path(target), Reason::WholeModule))?;
+    let whole = || Refusal::new(bench.path(target), Reason::WholeModule);
+    let mut names = site.names(graph).ok_or_else(whole)?;
+    // Before its end, a chain is cut only if the file stops importing the next one altogether.
+    let is_earlier = site::cause(finding) != site.hop;
+    for twin in if is_earlier { site.twins(bench) } else { Vec::new() } {
+        names.extend(site.beside(site.file, twin).names(graph).ok_or_else(whole)?);
+    }
     let (mut by_home, mut copies) = (Vec::<(FileId, Vec<String>)>::new(), Vec::new());
     for name in names {
         let definition = graph.definition(target, name).found().ok_or(None)?;
@@ -162,7 +168,7 @@ fn wanted(adviser: &Adviser, site: &Site, gathered: &Gathered) -> Result<Wanted,
             None => by_home.push((home, vec![own])),
         }
     }
-    if by_home.is_empty() {
+    if by_home.is_empty() || (is_earlier && by_home.len() > 1) {
         return Err(None);
     }
     // A name whose real home may be imported needs only another route, which the next check advises.

@@ -56,7 +56,7 @@ pub fn advise<'a>(adviser: &Adviser<'a>, findings: &[&'a Finding], advice: &mut 
 
     // A chain can be cut earlier too, where a file may want only a helper of the one that leads on.
     let (mut earlier, mut worth_weighing) = (Vec::new(), FxHashSet::default());
-    for (index, (end, _, cost)) in by_hand.iter().enumerate() {
+    for (index, (end, _, cost)) in by_hand.iter().enumerate().filter(|(_, (_, _, cost))| *cost > Cost::Slight) {
         for finding in chain::chains(end).filter(|finding| advice.blamed(finding).is_none()) {
             let length = if index < entitled.len() { finding.chain.len() - 1 } else { 1 };
             earlier.extend(finding.chain[..length].iter().map(|hop| (finding, hop)));

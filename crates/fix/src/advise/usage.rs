@@ -42,6 +42,8 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
             before(at).ends_with(['(', ' ']) && before(at).contains('(') && after(at).starts_with([')', ',']);
         is_argument || before(at).trim_start().starts_with("except ")
     });
+    usage.is_only_listed =
+        all(&uses, &|at| skeleton.statement_at(at).is_some_and(|index| skeleton.code(index).starts_with("__all__")));
     usage.has_guard = is_script && uses.iter().any(|&at| before(at).ends_with(" is "));
     usage.is_decorator = uses.iter().any(|&at| before(at).trim() == "@");
     usage.is_base = uses.iter().any(|&at| match is_script {
@@ -50,6 +52,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     });
     for &at in &uses {
         let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { continue };
+        usage.is_in_object |= statement.kind == StatementKind::Class;
         match statement.defines.first() {
             Some(name) if is_deferred(skeleton, statement, at) || usage.is_only_types || usage.is_base => {
                 let method = member_around(skeleton, statement, at);
@@ -61,7 +64,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
                     && skeleton.text[statement.range.clone()]
                         .split_once('=')
                         .is_some_and(|(_, value)| value.trim_start().starts_with('{'));
-                usage.is_in_object |= is_object || statement.kind == StatementKind::Class;
+                usage.is_in_object |= is_object;
             }
             _ if is_for_checker(skeleton, at) => {}
             _ if usage.at_load.len() < MAX_LINES => usage.at_load.push(skeleton.line(at)),

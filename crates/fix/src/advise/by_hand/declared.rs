@@ -51,7 +51,7 @@ pub fn words<'b>(bench: &'b Workbench, wanted: &Wanted) -> Option<FxHashSet<&'b 
 /// The public members whose names have several words, and so are unlikely to be another value's.
 pub fn distinctive_members<'b>(bench: &'b Workbench, wanted: &Wanted) -> Vec<&'b str> {
     let mut members = Vec::new();
-    for code in with_bases(bench, wanted) {
+    for code in if wanted.is(bench, StatementKind::Class) { with_bases(bench, wanted) } else { Vec::new() } {
         let indent_of = |line: &str| line.len() - line.trim_start().len();
         let body = code.lines().filter(|line| indent_of(line) > 0 && line.trim_start().starts_with(is_in_name));
         let least = body.clone().map(indent_of).min();

@@ -2,12 +2,14 @@
 
 use super::{Case, ascent, interface, side};
 use crate::advise::dependents::{MAX_CALLERS, dependents};
-use crate::{Descent, Instead};
+use crate::{Descent, Instead, LeftOut};
 
 /// An interface with more members than this is worth sharing.
 const MAX_OWN_MEMBERS: usize = 8;
 /// So few members are less to keep than types that must be taken apart.
 const FEW_MEMBERS: usize = 4;
+/// More files than this will hardly read so few between them.
+const MAX_FILES: usize = 50;
 
 pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<Instead> {
     let (adviser, site, usage) = (case.adviser, case.site, case.usage);
@@ -34,13 +36,17 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     }
     let shared = || interface::shared(adviser, site, &case.wanted, &case.names);
     if let Some(descent) = descent {
-        let small = (!descent.left_out.is_empty())
-            .then(shared)
-            .filter(|small| (1..=FEW_MEMBERS).contains(&small.members.len()));
+        let is_split = descent.left_out.iter().any(|out| matches!(out, LeftOut::Part { .. }));
+        let is_narrow = || side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
+        let small =
+            (is_split && is_narrow()).then(shared).filter(|small| (1..=FEW_MEMBERS).contains(&small.members.len()));
         return Some(small.map_or(Instead::MoveDown(descent), Instead::Interface));
     }
     if let Some(of) = interface::filled_type(adviser, site) {
         return Some(Instead::DropArgument { of });
     }
-    Some(Instead::Interface(shared()))
+    let shared = shared();
+    // What only holds such a value for the higher layer is that layer's.
+    let ascent = (shared.members.is_empty() && !is_common && site.is_in_order(adviser)).then(move_up).flatten();
+    ascent.or(Some(Instead::Interface(shared)))
 }

@@ -50,17 +50,18 @@ fn setter(adviser: &Adviser, site: &Site, home: FileId) -> Option<Setter> {
     let folders = path::folders_above(bench.path(home)).take_while(|folder| path::below(folder, site.path()).is_none());
     let mut files =
         folders.flat_map(|folder| SET_UP_FILES.iter().filter_map(|name| bench.tree.source(&path::join(folder, name))));
-    files.find_map(|file| set_up_function(adviser, file))
+    files.find_map(|file| set_up_function(adviser, site, file))
 }
 
-fn set_up_function(adviser: &Adviser, file: FileId) -> Option<Setter> {
+fn set_up_function(adviser: &Adviser, site: &Site, file: FileId) -> Option<Setter> {
     let (bench, text) = (adviser.bench, &adviser.bench.skeleton(file).ok()?.text);
     // Django makes these before it loads any model, which is earlier than it calls `ready`.
     if let Some(at) = text.find("(AppConfig)") {
         let class = text[..at].rsplit(' ').next()?;
         return Some(Setter::SetUp(Named { name: format!("{class}.__init__"), place: bench.place(file, at) }));
     }
-    SET_UP_FUNCTIONS.iter().find_map(|name| {
+    // Code in no layer may be what starts the program, before any package is set up.
+    SET_UP_FUNCTIONS.iter().filter(|_| site.is_in_order(adviser)).find_map(|name| {
         let at = text.find(&format!("def {name}(")).or_else(|| text.find(&format!("function {name}(")))?;
         Some(Setter::SetUp(Named { name: (*name).to_owned(), place: bench.place(file, at) }))
     })

@@ -49,7 +49,7 @@ pub fn own(adviser: &Adviser, site: &Site, wanted: &[Wanted], names: &[String]) 
     })
 }
 
-/// One interface for the files of this side that hand such values to one another.
+/// One interface for the files of this side that a value may reach.
 pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], names: &[String]) -> Interface {
     let (plain, others): (Vec<_>, Vec<_>) =
         wanted.iter().partition(|one| wanted.len() > 1 && descent::is_plain_value(adviser, site, one));
@@ -58,13 +58,18 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
         false => others.iter().map(|one| one.name.clone()).collect(),
     };
     let name = name_for(others.first().map_or(&replaces[0], |first| &first.name));
+    let mut own = Reading::default();
+    if let (Ok(skeleton), Ok(uses)) = (adviser.bench.skeleton(site.file), site.uses(adviser.bench)) {
+        own.read(skeleton, &uses);
+    }
+    let is_held = !own.fields.is_empty() && site.is_in_order(adviser);
     let (mut members, mut may_be_more, mut users) = (Vec::new(), false, vec![site.path()]);
     for &one in &others {
         let mut side = side::side(adviser, site, one);
         let layer_of = |file: FileId| adviser.rules.layer_of(site.finding(), adviser.bench.path(file));
         Arc::make_mut(&mut side).retain(|&(file, _)| layer_of(file) == layer_of(site.file));
-        if side.len() <= MAX_CALLERS {
-            side = side::connected(adviser, site, &side);
+        if !is_held && side.len() <= MAX_CALLERS {
+            side = side::downstream(adviser, site, &side);
         }
         let (read, escapes) =
             adviser.members.get((one.clone(), side.clone()), || members_read(adviser, site, one, &side));
@@ -106,7 +111,8 @@ fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, sid
     }
     // A field that is not named after the type, such as `target`, is too likely to be another object's.
     let mut fields = std::mem::take(&mut reading.fields);
-    fields.retain(|field| wanted.name.to_snake_case().contains(&field.to_snake_case()));
+    let words = declared::words(bench, wanted);
+    fields.retain(|field| words.is_some() && wanted.name.to_snake_case().contains(&field.to_snake_case()));
     let accesses: Vec<_> = fields.iter().map(|field| format!(".{field}")).collect();
     for file in if fields.is_empty() { Vec::new() } else { neighbours(adviser, site, side) } {
         let mentions_one = |text: &[u8]| accesses.iter().any(|access| contains(text, access));
@@ -118,7 +124,7 @@ fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, sid
             }
         }
     }
-    if let Some(words) = declared::words(bench, wanted) {
+    if let Some(words) = words {
         reading.members.retain(|member| words.contains(member.as_str()));
     }
     (reading.members, reading.escapes)

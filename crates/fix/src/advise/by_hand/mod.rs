@@ -56,7 +56,7 @@ impl Case<'_, '_> {
         if !self.site.may_be_got_round() {
             return self.blocked(None);
         }
-        if self.site.hop.is_reexport {
+        if self.site.hop.is_reexport || self.usage.is_only_listed {
             return self.blocked(Some(Instead::DropReexport));
         }
         if let Some(instead) = chain::bypass(self.adviser, self.site).or_else(|| self.copy()) {

@@ -26,7 +26,11 @@ pub fn at_last(case: &Case, found: &Dependents) -> Option<Action> {
 fn invert(case: &Case, found: &Dependents, max_between: usize) -> Option<Action> {
     let between: Vec<_> = found.inside.iter().chain(found.followers.as_ref()?).map(|own| own.name.clone()).collect();
     let (call, more) = found.allowed_uses.split_first()?;
-    let is_plain = case.site.boundary().is_some() && !case.usage.is_only_tested && case.usage.at_load.is_empty();
+    // Other projects call what a file in no layer offers, and that file has done nothing wrong.
+    let is_offered =
+        case.layer.is_some() && !case.site.is_in_order(case.adviser) && (found.is_exported || !between.is_empty());
+    let is_plain =
+        !is_offered && case.site.boundary().is_some() && !case.usage.is_only_tested && case.usage.at_load.is_empty();
     // A caller that the target loads cannot import it in turn.
     let loaded = case.site.target().map(|target| case.adviser.bench.loaded_with(target)).unwrap_or_default();
     let is_loaded =

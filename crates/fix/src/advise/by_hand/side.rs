@@ -155,14 +155,14 @@ impl Wanted {
     }
 }
 
-/// The part of a side that imports the site's file or that it imports, directly or not. Values go only that far.
-pub fn connected(adviser: &Adviser, site: &Site, side: &Side) -> Side {
+/// The part of a side that the site's file imports, directly or not, and so may hand a value to.
+pub fn downstream(adviser: &Adviser, site: &Site, side: &Side) -> Side {
     let (bench, mut files) = (adviser.bench, vec![site.file]);
     let imports = |from: FileId, to: FileId| bench.graph.edges(from).iter().any(|edge| edge.target.file() == Some(to));
     for next in 0.. {
         let Some(&file) = files.get(next) else { break };
         for &(other, _) in side.iter() {
-            if !files.contains(&other) && (imports(file, other) || imports(other, file)) {
+            if !files.contains(&other) && imports(file, other) {
                 files.push(other);
             }
         }

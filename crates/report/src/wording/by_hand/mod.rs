@@ -81,11 +81,20 @@ impl<'a> Words<'a> {
                 "Only the `if __name__` block of {path} makes this import. Move that block to a script of its own, outside the layers."
             ),
             Instead::Copy(copies) => format!("{} Then delete the import.", copy(copies, path).trim_start()),
-            Instead::Bypass { homes } => format!(
-                "The chain leaves the imported file by a name that {path} does not use. Import {what} from where {} defined ({}), and do the same in any other import of that file.",
-                if *it == "it" { "it is" } else { "they are" },
-                joined(homes.clone(), MAX_LISTED)
-            ),
+            Instead::Bypass { homes, forbidden } => {
+                let rest = match forbidden[..] {
+                    [] => String::new(),
+                    _ => format!(
+                        " That leaves {}, of a higher layer, for which the next check has a fix.",
+                        long_list(forbidden)
+                    ),
+                };
+                format!(
+                    "The imported file also passes on names that {path} does not use. Import {what} from where {} defined ({}), and do the same in any other import of that file.{rest}",
+                    if *it == "it" { "it is" } else { "they are" },
+                    joined(homes.clone(), MAX_LISTED)
+                )
+            }
             Instead::Record => format!(
                 "{users} build{s} a data model of {higher}. Have that code return the plain values instead, as a small dataclass of its own, and build {what} from them in its callers in {higher}."
             ),

@@ -33,7 +33,8 @@ impl Words<'_> {
     }
 
     pub(super) fn interface(&self, found: &Interface) -> String {
-        let Self { users, s, interface, higher, .. } = self;
+        let Self { users, s, interface, .. } = self;
+        let opaque = if *interface == "Protocol" { "Any" } else { "unknown" };
         let Interface { name, home, members, may_be_more, values, .. } = found;
         let (replaces, read) = (quoted_list(&found.replaces, "and"), long_list(members));
         let declare = format!("Declare the {interface} `{name}` in {home} with that, and use it as the type");
@@ -43,7 +44,7 @@ impl Words<'_> {
             )
         } else if read.is_empty() {
             format!(
-                "{users} seem{s} only to hold or hand on values of {replaces}. Make that an opaque type here, such as a type parameter, and have {higher} fill it in or narrow it where the value is read."
+                "{users} seem{s} only to hold or hand on values of {replaces}. Use a type parameter where the value is handed back and `{opaque}` elsewhere, and narrow it in the code above that reads it."
             )
         } else if found.users.len() > 1 {
             let files = joined(found.users.clone(), MAX_SHOWN);
@@ -104,7 +105,7 @@ fn setter(set_by: &Setter) -> String {
             format!("Call the setter at the end of {file}, which {loader} always loads.")
         }
         Setter::SetUp(function) => format!(
-            "Call the setter in {}. Until that has run, do what the code does without that package, or raise a clear error.",
+            "Call the setter in {}. While it is unset, do what the code does today when that package is not set up.",
             named(function)
         ),
     }
