@@ -30,10 +30,7 @@ fn code_goes_up_with_the_few_that_need_it_and_stays_if_more_do() {
     let fixture = format!("{MAIL}{ORDER}{CART}");
     assert_advised(&fixture, "Move all of app/low/order.py to app/top/order.py");
     assert_advised(&fixture, "must go up too, there or beside its own callers: `pay` (app/mid/cart.py:2)");
-    assert_advised(
-        &format!("{fixture}pay()"),
-        "and must stay. Have `place` (app/low/order.py:2) take it as a parameter",
-    );
+    assert_advised(&format!("{fixture}pay()"), "If not, have `place` (app/low/order.py:2) take it as a parameter");
     assert_advised(&format!("{fixture}pay()"), "It is used from below, at app/mid/cart.py:2.");
 }
 
@@ -93,6 +90,7 @@ fn what_is_needed_as_a_file_loads_is_not_advised_to_be_supplied() {
     assert_advised(&fixture("def place(): send()"), "take it as a parameter");
     assert_advised(&fixture("def place(): send()\n@send\ndef other(): ..."), "needs `send` as it loads (line 3)");
     assert_advised(&fixture("send()\nsend()"), "as the file loads (lines 2 and 3). Put that code in a function");
+    assert_advised(&fixture("Kind = send()\nprint(Kind)"), "needs `send` as it loads (line 2)");
 }
 
 #[test]
@@ -124,9 +122,7 @@ fn a_hook_is_advised_only_if_something_is_sure_to_set_it() {
 /// Three plug-ins, each with a constant that holds its name.
 fn plug_ins(user: &str) -> String {
     let plug_in = |name: &str| {
-        format!(
-            "--- app/top/{name}/__init__.py\nimport socket\nDOMAIN = '{name}'\nLIMIT = 3\ndef ping(): socket\ndef setup(): ...\n"
-        )
+        format!("--- app/top/{name}/__init__.py\nimport socket\nDOMAIN = '{name}'\nLIMIT = 3\ndef ping(): socket\n")
     };
     format!("{}--- app/low/a.py\n{user}", ["fan", "light", "lock", "sun"].map(plug_in).concat())
 }
@@ -141,9 +137,11 @@ fn a_constant_that_names_its_package_is_copied_and_another_is_moved() {
 }
 
 #[test]
-fn a_plug_in_sets_a_hook_as_it_is_set_up() {
-    let fix = fix_of(&layered(&plug_ins("from app.top.fan import LIMIT, ping\ndef f(): ping(LIMIT)\nf()")));
-    assert!(fix.contains("a setter for `ping`") && fix.contains("in `setup` (app/top/fan/__init__.py:5)"), "{fix}");
+fn a_hook_stands_only_for_the_names_that_cannot_be_had_otherwise() {
+    let user = "def f():\n    from app.top.fan import DOMAIN, LIMIT, ping\n    ping(LIMIT, DOMAIN)\nf()";
+    let fix =
+        fix_of(&layered(&(plug_ins(user) + "\n--- app/low/__init__.py\n--- app/__init__.py\nimport app.top.fan")));
+    assert!(fix.contains("a setter for `ping`") && fix.contains("with the value `'fan'`"), "{fix}");
     assert!(fix.contains("Move `LIMIT` to app/low/a.py as well"), "{fix}");
 }
 

@@ -2,8 +2,7 @@
 
 use super::{assert_advised, fix_of, layered};
 
-const POOL: &str =
-    "--- app/top/pool.ts\nimport pg from 'pg'\nexport class Pool {\n  size = pg.size\n  name = ''\n  maxWait = 1\n}\n";
+const POOL: &str = "--- app/top/pool.ts\nimport pg from 'pg'\nexport class Pool {\n  size = pg.size\n  name = ''\n}\n";
 
 fn user(name: &str, code: &str) -> String {
     format!("--- app/low/{name}.ts\nimport type {{ Pool }} from '../top/pool'\n{code}\n")
@@ -18,7 +17,6 @@ fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
     );
     assert_advised(&fixture("return [pool.size, pool]"), "reads `size`. Declare");
     assert_advised(&fixture("return [pool.size, pool]"), "The type checker will name any further member.");
-    assert_advised(&fixture("return [pool][0].maxWait"), "reads `maxWait`");
     assert_advised(&fixture("return pool"), "Move all of app/low/a.ts to app/top/a.ts");
     let pinned = fixture("return pool") + "--- app/low/b.ts\nimport { f } from './a'\nf(0)";
     assert_advised(&pinned, "seems only to hold or hand on values of `Pool`");

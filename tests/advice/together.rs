@@ -158,3 +158,15 @@ fn a_quoted_alias_takes_along_what_it_names() {
     let moved = repo.read("app/low/a.py");
     assert!(moved.contains("import Mapping, TypeAlias") && moved.contains("Row = int"), "{moved}");
 }
+
+#[test]
+fn a_class_that_changes_itself_does_not_go_down_in_steps() {
+    let fixture = |method: &str| {
+        scaled("def scale(n): return n * 10").replace(
+            "def show(n): return str(scale(n))",
+            &format!("class show:\n    def {method}(self, n):\n        self.n = scale(n)"),
+        )
+    };
+    assert_advised(&fixture("update"), "`show` holds state");
+    assert_advised(&fixture("__init__"), ", and then `layerlint move");
+}

@@ -177,13 +177,8 @@ pub struct Hook {
     pub files: usize,
     /// The lines of the file's other imports of the same module.
     pub other_lines: Vec<u32>,
-    pub set_by: Setter,
-}
-
-#[derive(Clone, Debug)]
-pub enum Setter {
-    /// The file that defines the names, which `loader` always loads.
-    AtLoad { file: String, loader: String },
-    /// The function that sets up their package.
-    SetUp(Named),
+    /// The file that defines the names, and sets it.
+    pub set_in: String,
+    /// The `__init__.py` that always loads that file.
+    pub loader: String,
 }

@@ -18,7 +18,7 @@ pub mod writer;
 
 pub use advise::{advise, advise_after_edit, count_fixable};
 pub use draft::Draft;
-pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named, Setter};
+pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named};
 pub use moves::{MoveRequest, plan_move};
 pub use plan::{Fixes, plan_fixes};
 pub use refusal::{Place, Reason, Refusal};

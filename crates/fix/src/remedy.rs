@@ -195,6 +195,8 @@ pub struct Usage {
     pub has_guard: bool,
     /// Each use is in `__all__`.
     pub is_only_listed: bool,
+    /// A use is part of a definition, which other code may need as it loads.
+    pub is_defined_with: bool,
     pub has_annotations: bool,
     pub is_decorator: bool,
 }

@@ -111,7 +111,9 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
     };
     match instead {
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
-        Some(Instead::Interface(own)) if own.members.is_empty() => Cost::Unknown(tie),
+        Some(Instead::Interface(own)) if own.members.is_empty() || (is_start && own.users.len() > 1) => {
+            Cost::Unknown(tie)
+        }
         Some(Instead::Hook(_) | Instead::Interface(_)) if is_start || is_higher(adviser, site) => Cost::Redesign,
         Some(Instead::Parameter) if is_start => Cost::Redesign,
         _ if is_start => Cost::AtStart,

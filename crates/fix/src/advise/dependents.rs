@@ -39,6 +39,8 @@ pub struct Dependents {
     pub barrel: Option<String>,
     /// One of those is in a file that could not make the import without adding to the chains through it.
     pub has_tangled_use: bool,
+    /// One of those is no call, so that nothing can be passed in there.
+    pub is_handed_out: bool,
     pub is_exported: bool,
     /// A decorator that may register one of them.
     pub decorator: Option<String>,
@@ -115,6 +117,7 @@ impl Search<'_, '_> {
             found.is_passed_on |= !is_call && !is_mention;
             let place = bench.place(file, range.start);
             if is_unbound(file) {
+                found.is_handed_out |= !is_call && !is_mention;
                 found.has_tangled_use |= !is_free(file);
                 found.allowed_uses.extend((is_call || !is_mention).then_some(place));
                 continue;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::by_hand::literal;
 use super::site::{self, Site};
-use super::{Adviser, homes, move_whole};
+use super::{Adviser, homes, move_whole, purity};
 use crate::memo::Memo;
 use crate::moves::{Bundle, DefinitionMove, Helpers, Need, Source, layout_with, require_portable};
 use crate::trial::try_built;
@@ -183,8 +183,9 @@ fn wanted<'a>(adviser: &Adviser<'a>, site: &Site<'a>, gathered: &Gathered) -> Re
         let bundle = gathered.get((*home, names.clone(), guards_secrets), || {
             let bundle = Bundle::gather(bench, *home, &with_plurals(bench, *home, names), Helpers::Take, MAX_BYTES)?;
             // What the code is in itself says more to the reader than what it happens to need.
-            if let Some(guards_secrets) = guards_secrets {
-                adviser.purity.require_pure(bench, &bundle, guards_secrets)?;
+            match guards_secrets {
+                Some(guards_secrets) => adviser.purity.require_pure(bench, &bundle, guards_secrets)?,
+                None => purity::require_own(bench, &bundle)?,
             }
             Ok(Arc::new(bundle))
         })?;

@@ -9,6 +9,7 @@ use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
 use super::port;
+use super::usage::member_around;
 use crate::effects::{is_write, lists};
 use crate::memo::Memo;
 use crate::moves::{Bundle, Source, guards};
@@ -94,13 +95,7 @@ impl Purity {
             let subject = skeleton.statement_at(at).and_then(|index| skeleton.statements[index].defines.first());
             Err(Refusal::new(subject.unwrap_or(&bundle.names[0]), reason).at(bench.place(home, at)))
         };
-        if is_generated(skeleton) {
-            return Err(Refusal::new(&bundle.names[0], Reason::Generated).at(bundle.place(bench)));
-        }
-        let is_open = |code: &str| code.contains("interface ") && code.ends_with("{}") && !code.contains(" extends ");
-        if let Some(&index) = bundle.statements.iter().find(|&&index| is_open(skeleton.code(index))) {
-            return refuse(Reason::Open, skeleton.statements[index].range.start);
-        }
+        require_own(bench, bundle)?;
         if bundle.is_types_only(skeleton) {
             return Ok(());
         }
@@ -226,11 +221,44 @@ pub fn require_no_traffic(bench: &Workbench, bundle: &Bundle) -> Result<(), Refu
     }
 }
 
-/// What is cut out of a generated file comes back with the next run of its generator.
-fn is_generated(skeleton: &Skeleton) -> bool {
-    let header = skeleton.statements.iter().find(|statement| statement.kind != StatementKind::Text);
-    let header = skeleton.text[..header.map_or(0, |first| first.range.start)].to_lowercase();
-    ["@generated", "do not edit", "automatically generated", "auto-generated"].iter().any(|mark| header.contains(mark))
+/// What is cut out of a generated file comes back, and an empty interface is there for other files to add to.
+pub fn require_own(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
+    let skeleton = bench.skeleton(bundle.home)?;
+    let first = skeleton.statements.iter().find(|statement| statement.kind != StatementKind::Text);
+    let header = skeleton.text[..first.map_or(0, |first| first.range.start)].to_lowercase();
+    if ["@generated", "do not edit", "automatically generated", "auto-generated"]
+        .iter()
+        .any(|mark| header.contains(mark))
+    {
+        return Err(Refusal::new(&bundle.names[0], Reason::Generated).at(bundle.place(bench)));
+    }
+    for name in &bundle.names {
+        let is_open = |code: &str| code.contains("interface ") && code.ends_with("{}") && !code.contains(" extends ");
+        if skeleton.defining(name).into_iter().any(|index| is_open(skeleton.code(index))) {
+            return Err(Refusal::new(name, Reason::Open).at(bench.place_of_definition(bundle.home, name)));
+        }
+    }
+    Ok(())
+}
+
+/// A class whose methods change its fields may wrap a resource that it was handed.
+pub fn require_no_state(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
+    let skeleton = bench.skeleton(bundle.home)?;
+    for statement in bundle.statements.iter().map(|&index| &skeleton.statements[index]) {
+        for (at, word) in skeleton.words(statement.range.clone()) {
+            let is_made = || {
+                matches!(
+                    member_around(skeleton, statement, at),
+                    None | Some("__init__" | "__post_init__" | "constructor")
+                )
+            };
+            if matches!(word, "self" | "this") && is_write(skeleton, at, word) && !is_made() {
+                let subject = statement.defines.first().unwrap_or(&bundle.names[0]);
+                return Err(Refusal::new(subject, Reason::HoldsState).at(bench.place(bundle.home, at)));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Code that reaches a service through its argument, as `app.bus.listen()` does, belongs with that service.

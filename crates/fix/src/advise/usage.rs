@@ -53,6 +53,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     for &at in &uses {
         let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { continue };
         usage.is_in_object |= statement.kind == StatementKind::Class;
+        usage.is_defined_with |= !statement.defines.is_empty();
         match statement.defines.first() {
             Some(name) if is_deferred(skeleton, statement, at) || usage.is_only_types || usage.is_base => {
                 let method = member_around(skeleton, statement, at);

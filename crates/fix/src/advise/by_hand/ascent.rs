@@ -87,6 +87,13 @@ fn arrange(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents, is
         path::below(folder, site.path()).is_none()
             && adviser.rules.layer_of(site.finding(), &path::join(folder, path::split(site.path()).1)).is_none()
     };
+    let is_higher_still = |folder: &str| {
+        let file = path::join(folder, path::split(site.path()).1);
+        adviser.rules.layer_of(site.finding(), &file).is_some()
+            && !layer.covers(&file)
+            && homes::has_modules(bench.tree, folder)
+            && !is_scanned(&file)
+    };
     let folder = if !callers.is_empty()
         && is_apart(common)
         && !is_scanned(callers[0])
@@ -96,6 +103,8 @@ fn arrange(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents, is
     } else if site.hop != site::cause(site.finding()) {
         // What a chain ends in is no guide to where its start belongs.
         return None;
+    } else if !callers.is_empty() && root != target && is_higher_still(common) {
+        common
     } else if root == target {
         path::split(target).0
     } else if homes::has_modules(bench.tree, root) {

@@ -48,26 +48,6 @@ pub fn words<'b>(bench: &'b Workbench, wanted: &Wanted) -> Option<FxHashSet<&'b 
         .then(|| code.into_iter().flat_map(|code| code.split(|letter| !is_in_name(letter))).collect())
 }
 
-/// The public members whose names have several words, and so are unlikely to be another value's.
-pub fn distinctive_members<'b>(bench: &'b Workbench, wanted: &Wanted) -> Vec<&'b str> {
-    let mut members = Vec::new();
-    for code in if wanted.is(bench, StatementKind::Class) { with_bases(bench, wanted) } else { Vec::new() } {
-        let indent_of = |line: &str| line.len() - line.trim_start().len();
-        let body = code.lines().filter(|line| indent_of(line) > 0 && line.trim_start().starts_with(is_in_name));
-        let least = body.clone().map(indent_of).min();
-        let heads = body
-            .filter(|line| Some(indent_of(line)) == least)
-            .filter_map(|line| line.split_once(['(', '<', ':', '=', '?']));
-        members.extend(heads.filter_map(|(head, _)| head.split_whitespace().last()));
-    }
-    members.retain(|name| {
-        name.starts_with(char::is_lowercase)
-            && name.chars().all(is_in_name)
-            && name.contains(|letter: char| letter == '_' || letter.is_uppercase())
-    });
-    members
-}
-
 /// Whether a class is declared as a record of fields, in one of the usual libraries' ways.
 pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
     let is_marked = |code: &&str| {

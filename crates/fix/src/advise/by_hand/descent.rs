@@ -153,7 +153,12 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             to: new_home(adviser, site, &folder, bundle, is_type),
         };
         let takes_moved = |&&file: &&FileId| {
-            let is_moved = |edge: &Edge| bundles.iter().any(|bundle| edge.target.file() == Some(bundle.home));
+            let is_moved = |edge: &Edge| {
+                bundles.iter().any(|bundle| {
+                    edge.target.file() == Some(bundle.home)
+                        && bundle.names.iter().any(|name| bench.may_take(file, edge, name))
+                })
+            };
             bench.graph.edges(file).iter().any(is_moved)
         };
         let shown = |&file: &FileId| bench.path(file).to_owned();
@@ -194,6 +199,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             self.adviser.purity.require_pure_beside(bench, &bundle, false, Some(self.site.file))?;
             purity::require_no_service_member(bench, &bundle)?;
             require_portable(bench, &bundle)?;
+            purity::require_no_state(bench, &bundle)?;
         }
         if is_needed && !bundle.is_types_only(skeleton) {
             for name in &bundle.names {

@@ -44,7 +44,7 @@ pub fn choose(case: &Case) -> Action {
         Ok(found) => found.outside.into_iter().chain(found.inside).next().map(|own| own.place),
         Err(dependent) => dependent,
     };
-    let is_loose = usage.users.is_empty() && !usage.is_decorator && !usage.is_in_object;
+    let is_loose = !usage.is_defined_with;
     case.blocked(Some(if is_loose { Instead::Defer } else { Instead::Stay { dependent } }))
 }
 

@@ -100,14 +100,10 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
 /// The members that a side reads, and whether a value was lost track of.
 fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, side: &Side) -> (Vec<String>, bool) {
     let (bench, mut reading) = (adviser.bench, Reading::default());
-    let distinctive = declared::distinctive_members(bench, wanted);
     for &(file, edge) in side.iter().take(MAX_FILES_READ) {
         let uses = site.beside(file, &bench.graph.edges(file)[edge]).uses_of(bench, Some(&wanted.name));
         let (Ok(skeleton), Ok(uses)) = (bench.skeleton(file), uses) else { continue };
         reading.read(skeleton, &uses);
-        if reading.members.is_empty() {
-            reading.guess(skeleton, &uses, &distinctive);
-        }
     }
     // A field that is not named after the type, such as `target`, is too likely to be another object's.
     let mut fields = std::mem::take(&mut reading.fields);
@@ -215,26 +211,6 @@ impl Reading {
             match after.trim_start_matches(['?', '!']).strip_prefix('.') {
                 Some(rest) if !before.ends_with(['/', '\'', '"']) => self.add(rest),
                 _ => self.escapes |= !after.trim_start_matches('?').starts_with(':'),
-            }
-        }
-    }
-
-    /// Where a value was lost track of, a member that the type declares and its users read is taken to be read of it.
-    fn guess(&mut self, skeleton: &Skeleton, uses: &[usize], declared: &[&str]) {
-        let mut users: Vec<_> = uses.iter().filter_map(|&at| skeleton.statement_at(at)).collect();
-        users.dedup();
-        for range in users.into_iter().map(|index| &skeleton.statements[index].range) {
-            for dot in skeleton.text[range.clone()].match_indices('.').map(|(at, _)| range.start + at) {
-                let owner = last_word(&skeleton.text[..dot]);
-                // A capital starts a class's name, and not a value's.
-                let is_value =
-                    !matches!(owner, "self" | "cls" | "this" | "super") && !owner.starts_with(char::is_uppercase);
-                match skeleton.members(dot).next() {
-                    Some(member) if is_value && declared.contains(&member) && !skeleton.is_prose(dot) => {
-                        self.add(member)
-                    }
-                    _ => {}
-                }
             }
         }
     }

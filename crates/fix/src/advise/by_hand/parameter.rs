@@ -20,7 +20,7 @@ pub fn if_slight(case: &Case, found: &Dependents) -> Option<Action> {
 /// Where nothing else will do, even if it must go a long way.
 pub fn at_last(case: &Case, found: &Dependents) -> Option<Action> {
     let is_known = found.allowed_uses.len() <= MAX_USERS && found.decorator.is_none() && !case.wanted.is_empty();
-    is_known.then(|| invert(case, found, MAX_BETWEEN_AT_LAST))?
+    (is_known && !found.is_exported && !found.is_handed_out).then(|| invert(case, found, MAX_BETWEEN_AT_LAST))?
 }
 
 fn invert(case: &Case, found: &Dependents, max_between: usize) -> Option<Action> {

@@ -73,6 +73,7 @@ impl<'a> Words<'a> {
 
     fn change(&self, instead: &Instead) -> String {
         let Self { path, what, it, users, s, higher, .. } = self;
+        let each = if *it == "it" { "" } else { ", and each of the others," };
         match instead {
             Instead::DropReexport => format!(
                 "{path} only passes {it} on. Remove the re-export, and have the files that may use {it} import {it} directly."
@@ -128,7 +129,7 @@ impl<'a> Words<'a> {
                 )
             }
             Instead::Marker { class, home: None } => format!(
-                "{users} test{s} whether a value is a {what}. Give {} a constant member that marks it, and test for that member instead.{}",
+                "{users} test{s} whether a value is an instance of {what}. Give {}{each} a constant member that marks it, and test for that member instead.{}",
                 named(class),
                 self.annotations()
             ),

@@ -64,7 +64,7 @@ impl Words<'_> {
             decorator,
         } = ascent;
         let code = if *is_whole_file { format!("all of {path}") } else { format!("{} from {path}", long_list(names)) };
-        let place = if *is_by_callers { "with its callers, outside the layers" } else { "there" };
+        let place = if *is_by_callers { "with its callers, outside the layers" } else { "there or above" };
         let list = |all: &[Named]| all.iter().map(named).collect::<Vec<_>>().join(" and ");
         let mut text = format!("The code that needs {higher} belongs {place}. Move {code} to {to}");
         text += &match (&followers[..], &pinned[..]) {

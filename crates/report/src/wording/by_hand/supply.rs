@@ -2,9 +2,9 @@
 
 use layerlint_config::count;
 use layerlint_config::wording::quoted_list;
-use layerlint_fix::{Hook, Interface, Place, Setter};
+use layerlint_fix::{Hook, Interface, Place};
 
-use super::lists::{MAX_SHOWN, joined, line_list, long_list, named, owners, pronoun, shown};
+use super::lists::{MAX_SHOWN, joined, line_list, long_list, owners, pronoun, shown};
 use super::{Words, copy};
 
 impl Words<'_> {
@@ -23,11 +23,11 @@ impl Words<'_> {
             )
         } else if usage.is_in_object {
             format!(
-                "{users} use{s} {what}, and must stay. Give {owners} a field for a function that does that work, and have code that may import {it} fill it in. If other projects make the object, make it for them in a factory above the layers.{caller}"
+                "{users} use{s} {what}, and must stay. If a small part of {it} will do, split that off and move it down. If not, declare here the {interface} for that work, implement it in {higher}, and pass that in or register it, without changing a signature that other projects use.{caller}"
             )
         } else {
             format!(
-                "{users} use{s} {what}, and must stay. Have {owners} take {it} as a parameter, handed down from code that may import {it}. If other projects call it, keep its signature in a wrapper above the layers.{caller}"
+                "{users} use{s} {what}, and must stay. If a small part of {it} will do, split that off and move it down. If not, have {owners} take {it} as a parameter, from code that may import {it}, and keep any public signature in a wrapper above.{caller}"
             )
         }
     }
@@ -77,7 +77,10 @@ impl Words<'_> {
         }
     }
 
-    pub(super) fn hook(&self, Hook { names, values, copies, home, files, other_lines, set_by }: &Hook) -> String {
+    pub(super) fn hook(
+        &self,
+        Hook { names, values, copies, home, files, other_lines, set_in, loader }: &Hook,
+    ) -> String {
         let users = &self.users;
         let (listed, it) = (quoted_list(names, "and"), pronoun(names.len()));
         let listed = if listed.is_empty() { &self.what } else { &listed };
@@ -90,23 +93,11 @@ impl Words<'_> {
         let mut text = format!(
             "Have {it} supplied from above: in {home}, add a module-level variable and a setter for {each}{listed}, and use the variable in {users}{shared}. "
         );
-        text += &setter(set_by);
+        text += &format!("Call the setter at the end of {set_in}, which {loader} always loads.");
         if !other_lines.is_empty() {
             text += &format!(" Treat the import of the same module at {} alike.", line_list(other_lines));
         }
         text += &self.annotations();
         text + &self.values(values, home) + &copy(copies, self.path)
-    }
-}
-
-fn setter(set_by: &Setter) -> String {
-    match set_by {
-        Setter::AtLoad { file, loader } => {
-            format!("Call the setter at the end of {file}, which {loader} always loads.")
-        }
-        Setter::SetUp(function) => format!(
-            "Call the setter in {}. While it is unset, do what the code does today when that package is not set up.",
-            named(function)
-        ),
     }
 }
