@@ -230,3 +230,23 @@ fn a_caller_that_the_target_loads_is_not_told_to_import_it() {
     assert!(fix("").contains("pass it in at app/main.py:2"));
     assert!(!fix("import app.main").contains("pass it in"));
 }
+
+#[test]
+fn code_does_not_go_up_out_of_files_that_load_each_other() {
+    let fix = |import: &str| fix_of(&layered(&format!("{MAIL}{import}\n{ORDER}{CART}")));
+    assert!(fix("").contains("Move all of app/low/order.py"));
+    assert!(!fix("import app.low.order").contains("Move all of"));
+}
+
+#[test]
+fn a_base_class_in_a_cycle_is_not_advised_as_a_parameter() {
+    let fix = |code: &str| {
+        let repo = layered(&format!(
+            "--- a.py\nfrom b import B\n{code}\n--- b.py\nimport a\nclass B:\n    def f(self): open(a.A, a.C, a.D)"
+        ));
+        repo.write("layerlint.toml", "[[acyclic]]");
+        fix_of(&repo)
+    };
+    assert!(fix("def A(): return B()").contains("take `B` as a parameter"));
+    assert!(!fix("class A(B): ...").contains("take `B` as a parameter"));
+}

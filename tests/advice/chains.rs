@@ -1,6 +1,6 @@
 //! Where a chain is cut.
 
-use super::{MAIL, assert_advised, fix_of, layered};
+use super::{LAYERS, MAIL, assert_advised, fix_of, layered};
 
 /// `app/hub.py` is in no layer, and leads to the top one.
 fn through_hub(helper: &str, starts: usize) -> String {
@@ -91,4 +91,14 @@ fn all_that_a_file_takes_from_the_next_leaves_together() {
 fn a_packages_list_of_names_is_not_code_to_move() {
     let fixture = format!("{MAIL}--- app/low/__init__.py\nfrom app.top.mail import send\n__all__ = ['send']");
     assert_advised(&fixture, "only passes it on");
+}
+
+#[test]
+fn code_that_does_io_leaves_neither_a_guarded_file_nor_for_a_layer() {
+    let repo = layered(&through_hub("socket.socket()", 1));
+    repo.write("layerlint.toml", format!("{LAYERS}[[forbid]]\nfrom = 'app/low'\nto = 'app/hub.py'"));
+    repo.run("check --fix --moves").exits(1).tells("made 0 moves");
+    repo.write("app/double.py", "");
+    repo.write("layerlint.toml", "[[layers]]\norder = ['app/top', 'app/low', 'app/double.py']");
+    assert!(!fix_of(&repo).contains("app/double.py"));
 }

@@ -92,3 +92,17 @@ fn a_plain_python_import_that_only_annotates_is_a_type() {
     assert!(fix("one.quit()").contains("reads `quit`. Declare the Protocol `MailLike`"));
     assert!(!fix("return {1: Mail}").contains("MailLike"));
 }
+
+#[test]
+fn a_plain_typescript_import_that_only_annotates_is_a_type() {
+    let fixture = |code: &str| format!("{POOL}--- app/low/a.ts\nimport {{ Pool }} from '../top/pool'\n{code}");
+    assert_advised(&fixture("export function f(pool: Pool) { return pool.size }"), "reads only `size`");
+    assert!(!fix_of(&layered(&fixture("export function f() { return { kind: Pool } }"))).contains("PoolLike"));
+}
+
+#[test]
+fn aliases_of_aliases_are_not_followed_without_end() {
+    let aliases: String = (0..60).map(|n| format!("type A{}<T = A{n}, U = A{n}> = A{n}\n", n + 1)).collect();
+    let code = format!("type A0 = Pool\n{aliases}export function f(pool: A0) {{ return pool.size }}");
+    assert_advised(&(POOL.to_owned() + &user("a", &code)), "`size`");
+}

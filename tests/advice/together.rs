@@ -1,6 +1,6 @@
 //! Pure code that can only go down with other code.
 
-use super::{advised, assert_advised, assert_clean, carry_out, fix_of, layered, python};
+use super::{LAYERS, advised, assert_advised, assert_clean, carry_out, fix_of, layered, python};
 
 fn scaled(unit: &str) -> String {
     format!(
@@ -102,15 +102,17 @@ fn errors_and_long_tables_are_pure_whatever_package_they_use() {
     };
     assert_advised(&error("CalledProcessError"), "Run `layerlint move");
     assert_advised(&error("Popen"), "needs `subprocess`");
+    assert_advised(&error("captureException"), "needs `subprocess`");
 
-    let table = |rows| {
+    let table = |maker: &str, rows| {
         let rows: String = (0..rows).map(|n| format!("  key{n}: 'text',\n")).collect();
         format!(
-            "--- package.json\n{{\"dependencies\": {{\"intl\": \"1\"}}}}\n--- app/top/a.ts\nimport {{ define }} from 'intl'\nexport const texts = define({{\n{rows}}})\n--- app/low/b.ts\nimport {{ texts }} from '../top/a'\ntexts"
+            "--- package.json\n{{\"dependencies\": {{\"intl\": \"1\"}}}}\n--- app/top/a.ts\nimport {{ {maker} }} from 'intl'\nexport const texts = {maker}({{\n{rows}}})\n--- app/low/b.ts\nimport {{ texts }} from '../top/a'\ntexts"
         )
     };
-    assert_advised(&table(30), "Run `layerlint move");
-    assert_advised(&table(2), "needs `intl`");
+    assert_advised(&table("defineTexts", 30), "Run `layerlint move");
+    assert_advised(&table("knex", 30), "needs `intl`");
+    assert_advised(&table("defineTexts", 2), "needs `intl`");
 }
 
 #[test]
@@ -169,4 +171,53 @@ fn a_class_that_changes_itself_does_not_go_down_in_steps() {
     };
     assert_advised(&fixture("update"), "`show` holds state");
     assert_advised(&fixture("__init__"), ", and then `layerlint move");
+}
+
+#[test]
+fn what_a_literal_lists_is_no_name() {
+    for alias in ["Literal['connect']", "\"Literal['connect']\""] {
+        let repo = layered(&format!(
+            "--- app/top/a.py\nfrom typing import Literal, TypeAlias\nMode: TypeAlias = {alias}\ndef connect(): open('')\n--- app/low/b.py\nfrom app.top.a import Mode\nMode"
+        ));
+        repo.run("check --fix --moves").exits(0);
+        assert!(repo.read("app/top/a.py").contains("def connect"), "{alias}");
+    }
+}
+
+#[test]
+fn a_file_that_sets_up_what_it_passes_on_is_not_skipped() {
+    let moves = |set_up: &str| {
+        let repo = layered(&format!(
+            "--- app/low/table.py\nTABLE = {{}}\n--- app/top/setup.py\nfrom app.low.table import TABLE\n{set_up}\n--- app/top/a.py\nfrom app.top.setup import TABLE\ndef look(): return TABLE['a']\n--- app/low/b.py\nfrom app.top.a import look\nlook"
+        ));
+        repo.run("move app/top/a.py:look app/low/look.py").code
+    };
+    assert_eq!([moves(""), moves("TABLE['a'] = 1"), moves("TABLE.update(a=1)")], [0, 1, 1]);
+}
+
+#[test]
+fn nothing_is_taken_along_from_a_file_that_another_rule_guards() {
+    let repo = layered(&scaled("def scale(n): return n * 10"));
+    repo.write(
+        "layerlint.toml",
+        format!("{LAYERS}[[forbid]]\nfrom = 'app/low'\nto = 'app/top/unit.py'\nfix = 'Ask the server.'"),
+    );
+    repo.run("check --fix --moves").exits(1).tells("made 0 moves");
+    assert_advised(
+        &scaled("scale = API_SECRET = 'x'")
+            .replace("scale", "API_SECRET")
+            .replace("API_SECRET = API_SECRET", "API_SECRET"),
+        "may be a secret",
+    );
+}
+
+#[test]
+fn an_object_that_implements_an_interface_stays() {
+    let fixture = |declared: &str| {
+        format!(
+            "--- app/low/port.ts\nexport interface Feature {{\n  start(): number\n}}\n--- app/top/a.ts\nimport type {{ Feature }} from '../low/port'\nexport const sorting{declared} = {{ start: () => 1 }}\n--- app/low/b.ts\nimport {{ sorting }} from '../top/a'\nsorting"
+        )
+    };
+    assert!(!fix_of(&layered(&fixture(": Feature"))).contains("layerlint move"));
+    assert_advised(&fixture(""), "Run `layerlint move");
 }

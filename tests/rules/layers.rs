@@ -25,7 +25,7 @@ fn an_upward_import_is_reported_with_its_place_order_and_fix() {
     .expect_findings();
     let mut finding = report["findings"][0].clone();
     let fix = finding["fix"].take();
-    assert!(text(&fix).starts_with("The code that needs `api` belongs there or above."), "{fix}");
+    assert!(text(&fix).starts_with("db.ts needs `MAX_GUESTS` as it loads"), "{fix}");
     let expected = json!({
         "rule": "server", "kind": "layers", "severity": "error",
         "path": "db.ts", "line": 2, "column": 1, "end_line": 2, "end_column": 35,

@@ -94,6 +94,8 @@ pub enum Reason {
     Generated,
     /// An empty interface, which other files are meant to add to.
     Open,
+    /// A rule other than an order keeps the importer from its file.
+    Guarded,
     TooLarge,
     /// So many files of its own layer import it that it belongs there.
     Popular(usize),

@@ -179,7 +179,10 @@ fn wanted<'a>(adviser: &Adviser<'a>, site: &Site<'a>, gathered: &Gathered) -> Re
         if !bundles.is_empty() && adviser.rules.all_may_import(&restricted, bench.path(*home)) {
             continue;
         }
-        let guards_secrets = (!is_split(adviser, site, *home)).then(|| !is_layers && site.boundary().is_some());
+        let guards_secrets = (!is_split(adviser, site, *home)).then(|| {
+            site.boundary().is_some()
+                && !(is_layers && adviser.rules.only_order_forbids(&restricted, bench.path(*home)))
+        });
         let bundle = gathered.get((*home, names.clone(), guards_secrets), || {
             let bundle = Bundle::gather(bench, *home, &with_plurals(bench, *home, names), Helpers::Take, MAX_BYTES)?;
             // What the code is in itself says more to the reader than what it happens to need.
@@ -217,6 +220,7 @@ fn is_split<'a>(adviser: &Adviser<'a>, site: &Site<'a>, home: FileId) -> bool {
     let is_script = adviser.bench.tree.language(home) == Language::TypeScript;
     !(is_type && is_script && !site.takes_only_types(adviser.bench))
         && site.layer_of_target(adviser).is_some()
+        && adviser.rules.only_order_forbids(&site.restricted(), adviser.bench.path(home))
         && adviser.rules.layer_of(site.finding(), adviser.bench.path(home)).is_none()
 }
 
@@ -322,17 +326,24 @@ fn group(
     let site = sites[members[0]];
     let mut places = homes::places(adviser, site, &users, home);
     let is_split = is_split(adviser, site, home);
+    let namesake = |place: &String| path::join(place, path::split(bench.path(home)).1);
+    let mut below = Vec::new();
     if is_split {
         // Only a module of the same name below is a better home than one beside the old, and only for pure code.
-        let has_namesake =
-            |place: &String| bench.tree.source(&path::join(place, path::split(bench.path(home)).1)).is_some();
-        places.retain(|place| has_namesake(place) && adviser.purity.require_pure(bench, &bundle, false).is_ok());
+        if !path::is_index(bench.path(home)) && adviser.purity.require_pure(bench, &bundle, true).is_ok() {
+            below.extend(places.iter().map(namesake).filter(|file| bench.tree.source(file).is_some()));
+        }
+        places.clone_from(&below);
         places.extend(homes::beside(bench, home, &site.finding().path).map(String::from));
     }
-    // The file that needs it is a last resort, which would take the code down.
-    let users = if is_split { Vec::new() } else { users };
-    let mut homes: Vec<_> =
-        homes::files(bench, &places, &bundle, &users)?.into_iter().filter(may_live_in).take(MAX_ATTEMPTS).collect();
+    let stays_apart =
+        |to: &String| !is_split || below.contains(to) || adviser.rules.layer_of(site.finding(), to).is_none();
+    let mut homes: Vec<_> = homes::files(bench, &places, &bundle, &users)?
+        .into_iter()
+        .filter(stays_apart)
+        .filter(may_live_in)
+        .take(MAX_ATTEMPTS)
+        .collect();
     homes.reverse();
     let refusal = Refusal::new(&bundle.names[0], Reason::NoHome).at(bundle.place(bench));
     Ok(Group { sites: members, bundle, homes, refusal })

@@ -76,9 +76,11 @@ fn may_go_whole(adviser: &Adviser, home: FileId, users: &[&str]) -> bool {
     let is_allowed =
         |edge| users.iter().all(|user| adviser.rules.permits(user, ProposedImport::of(bench.graph, home, edge)));
     let names: Vec<_> = skeleton.statements.iter().flat_map(|statement| &statement.defines).cloned().collect();
+    // Nobody asked for the rest of the file, so a secret in it stays.
     !path::is_index(bench.path(home))
+        && adviser.rules.only_order_forbids(users, bench.path(home))
         && bench.graph.edges(home).iter().all(is_allowed)
         && skeleton.statements.iter().all(|statement| statement.actions.is_empty())
         && Bundle::gather(bench, home, &names, Helpers::Take, MAX_BYTES)
-            .is_ok_and(|all| adviser.purity.require_pure(bench, &all, false).is_ok())
+            .is_ok_and(|all| adviser.purity.require_pure(bench, &all, true).is_ok())
 }

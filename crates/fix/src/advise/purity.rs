@@ -186,7 +186,9 @@ fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -> Op
     let skeleton = bench.skeleton(file).ok()?;
     let item = &skeleton.items[item];
     // To raise, catch or extend an error does nothing, whichever package it is from.
-    let is_error = item.name.as_ref().is_some_and(|name| name.ends_with("Error") || name.ends_with("Exception"));
+    let is_error = item.name.as_ref().is_some_and(|name| {
+        name.starts_with(char::is_uppercase) && (name.ends_with("Error") || name.ends_with("Exception"))
+    });
     if item.is_type || is_error || bench.edge_of(file, item).is_some_and(|edge| edge.target.file().is_some()) {
         return None;
     }
@@ -277,7 +279,7 @@ pub fn require_no_service_member(bench: &Workbench, bundle: &Bundle) -> Result<(
     Ok(())
 }
 
-/// Whether a name is only called on a long table of literals, as `defineMessages({ … })` is. That just gives it a type.
+/// Whether a name such as `defineMessages` is only called on a long table of literals. That just gives it a type.
 fn is_table(skeleton: &Skeleton, at: usize) -> bool {
     const MIN_LINES: usize = 20;
     let Some(index) = skeleton.statement_at(at) else { return false };
@@ -289,6 +291,7 @@ fn is_table(skeleton: &Skeleton, at: usize) -> bool {
         && table.starts_with(['{', '['])
         && table.lines().count() >= MIN_LINES
         && !table.contains("=>")
+        && callee.starts_with("define")
         && !is_named_as_service(callee)
         && is_only_name()
 }
@@ -328,7 +331,12 @@ fn own_fault(
             Language::Python => code.contains("def "),
             Language::TypeScript => code.split_once('{').is_some_and(|(_, body)| body.contains('(')),
         };
-    if has_methods && let Some((_, interface)) = port::interfaces(bench, bundle.home, name, 0).first() {
+    let is_object_of_functions = statement.kind == StatementKind::Variable
+        && code.contains("=>")
+        && code.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with('{'));
+    if (has_methods || is_object_of_functions)
+        && let Some((_, interface)) = port::interfaces(bench, bundle.home, name, 0).first()
+    {
         return Ok(Some(Reason::Implements((*interface).to_owned())));
     }
     let calls: Vec<_> = bundle.load_calls.iter().filter(|at| statement.range.contains(at)).collect();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use layerlint_check::{BoundRule, Finding, Instance, Project, ProposedImport};
-use layerlint_config::{Config, Error, Matcher, Skip};
+use layerlint_config::{Config, Error, Kind, Matcher, Skip};
 use layerlint_graph::{FileId, SourceTree, path};
 
 /// The configs that have a say about any file of these findings.
@@ -31,10 +31,23 @@ impl<'a> Rules<'a> {
 
     /// Whether every rule would let a file at this path make the import.
     pub fn permits(&self, importer: &str, import: ProposedImport) -> bool {
-        let applies = |(instance, _): &&BoundRule| {
-            !instance.skips_file(importer) && path::below(&instance.config.root, importer).is_some()
+        self.denials(importer, import).next().is_none()
+    }
+
+    /// Whether no rule but an order of layers keeps the files from the target. Any other may guard what is in it.
+    pub fn only_order_forbids(&self, importers: &[impl AsRef<str>], target: &str) -> bool {
+        let mut denials =
+            importers.iter().flat_map(|importer| self.denials(importer.as_ref(), ProposedImport::path(target)));
+        denials.all(|instance| instance.rule.kind == Kind::Layers)
+    }
+
+    fn denials<'s>(&'s self, importer: &'s str, import: ProposedImport<'s>) -> impl Iterator<Item = &'s Instance<'s>> {
+        let denies = move |(instance, judge): &&BoundRule| {
+            !instance.skips_file(importer)
+                && path::below(&instance.config.root, importer).is_some()
+                && !judge.permits(instance, importer, import)
         };
-        self.judges.iter().filter(applies).all(|(instance, judge)| judge.permits(instance, importer, import))
+        self.judges.iter().filter(denies).map(|(instance, _)| *instance)
     }
 
     pub fn all_may_import(&self, importers: &[&str], target: &str) -> bool {

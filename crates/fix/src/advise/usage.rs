@@ -9,11 +9,16 @@ use crate::{Usage, User};
 
 /// So many show where to look.
 const MAX_LINES: usize = 6;
+/// A file with more uses of one import than this is not changed by hand, and each use costs a pass over its class.
+pub const MAX_USES: usize = 300;
 
 pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     let is_type = bench.graph.import(site.file, site.edge).kind == ImportKind::Type && !is_also_run(bench, site);
     let mut usage = Usage { is_only_types: is_type || site.takes_only_types(bench), ..Usage::default() };
     let (Ok(skeleton), Ok(uses)) = (bench.skeleton(site.file), site.uses(bench)) else { return usage };
+    if uses.len() > MAX_USES {
+        return usage;
+    }
     let before = |at: usize| &skeleton.text[skeleton.line_start(at)..at];
     let after = |at: usize| skeleton.text[at..].trim_start_matches(is_in_name);
     let all = |uses: &[usize], holds: &dyn Fn(usize) -> bool| !uses.is_empty() && uses.iter().copied().all(holds);
@@ -22,16 +27,8 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
 
     usage.has_annotations = running.len() < uses.len();
     usage.is_only_types |= all(&uses, &|at| before(at).ends_with("<typeof ") || before(at).ends_with(": typeof "));
-    // A key of a dictionary, or a block on one line, also ends in a colon.
-    let is_plain = |at: usize| {
-        !before(at).contains('{')
-            && !before(at).trim_start().starts_with(['"', '\''])
-            && !["if ", "else", "for ", "while ", "try"].iter().any(|start| before(at).trim_start().starts_with(start))
-    };
-    let is_in_definition = |at: usize| {
-        skeleton.statement_at(at).is_some_and(|index| skeleton.statements[index].kind != StatementKind::Variable)
-    };
-    usage.is_only_types |= !is_script && running.is_empty() && all(&uses, &|at| is_plain(at) && is_in_definition(at));
+    let may_be_type = |at: usize| !after(at).starts_with('(') && !before(at).ends_with("new ");
+    usage.is_only_types = usage.is_only_types || (all(&uses, &may_be_type) && are_in_types(skeleton, &uses));
     usage.is_only_returned = all(&uses, &|at| before(at).ends_with("-> ") || before(at).ends_with("): "));
     usage.is_only_tags = is_script && all(&uses, &|at| before(at).ends_with('<') || before(at).ends_with("</"));
     usage.is_only_tested = all(&running, &|at| {
@@ -76,7 +73,31 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     usage
 }
 
-/// In TypeScript, a value in an object literal looks the same.
+/// Whether the parser finds each use in a type.
+fn are_in_types(skeleton: &Skeleton, uses: &[usize]) -> bool {
+    uses.chunk_by(|&a, &b| skeleton.statement_at(a) == skeleton.statement_at(b)).all(|uses| {
+        let Some(index) = skeleton.statement_at(uses[0]) else { return false };
+        let statement = &skeleton.statements[index];
+        if statement.kind == StatementKind::Type {
+            return true;
+        }
+        // Parsing is slow, so it only confirms what the text suggests.
+        let start = statement.range.start;
+        let is_likely = |&at: &usize| {
+            is_annotation(skeleton, at)
+                || skeleton.text[..at].trim_end().ends_with(['|', '<', '&', '['])
+                || skeleton.text[..at].ends_with(" as ")
+        };
+        uses.iter().any(is_likely)
+            && skeleton.outline(index).is_some_and(|outline| {
+                uses.iter().all(|&at| {
+                    outline.uses_in(&(at - start..at - start + 1)).first().is_none_or(|used| used.is_in_type)
+                })
+            })
+    })
+}
+
+/// A guess from the text. In TypeScript, a value in an object literal looks the same.
 fn is_annotation(skeleton: &Skeleton, at: usize) -> bool {
     let before = &skeleton.text[skeleton.line_start(at)..at];
     let is_called =

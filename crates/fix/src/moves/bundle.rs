@@ -267,10 +267,14 @@ fn used_names<'s>(bench: &Workbench, skeleton: &'s Skeleton, statement: usize) -
             is_load_call: !outline.is_deferred(used) && outline.calls.iter().any(|call| call.is_of(used)),
         });
     }
-    // The value of a Python alias may be quoted, as an annotation may.
-    if skeleton.statements[statement].signature.iter().any(|word| word == "TypeAlias") {
-        for (at, name) in skeleton.words(range.clone()) {
-            if names.iter().all(|known| known.at != at) && skeleton.text[range.start..at].contains('=') {
+    // The whole value of a Python alias may be quoted, as an annotation may. What `Literal` lists are no names.
+    let (head, value) = skeleton.code(statement).split_once('=').unwrap_or_default();
+    if head.contains("TypeAlias") && value.trim_start_matches([' ', '(']).trim_start().starts_with(['"', '\'']) {
+        let start = range.start + head.len();
+        for (at, name) in skeleton.words(start..range.end) {
+            let is_literal =
+                skeleton.text[start..at].rsplit_once("Literal[").is_some_and(|(_, rest)| !rest.contains(']'));
+            if !is_literal {
                 names.push(UsedName { name, at, is_in_type: true, is_load_call: false });
             }
         }

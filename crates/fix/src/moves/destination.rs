@@ -7,6 +7,7 @@ use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 use layerlint_syntax::{FileType, Language};
 
 use super::{Bundle, DefinitionMove, Need, Source, clashes, home, traps};
+use crate::effects::registers;
 use crate::rewrite::{FUTURE, ImportEditor, NewImport, Speller, opening_lines};
 use crate::workbench::Workbench;
 use crate::{Reason, Refusal};
@@ -147,12 +148,26 @@ pub fn real_home(bench: &Workbench, home: FileId, need: &Need) -> Option<FileId>
     let (name, edge) = (item.name.as_deref()?, bench.edge_of(home, item).filter(|edge| edge.submodule.is_none())?);
     let definition = bench.graph.definition(edge.target.file()?, name).found()?;
     let Origin::Defined { file, name: Some(own), .. } = definition.origin else { return None };
-    // A directive on the way, or a second binding of the name, may make it another thing.
+    // A directive on the way or a second binding of the name may make it another thing, and so may what a file does as it loads.
     let is_plain = |hop: &Hop| {
-        traps::guards(bench, hop.file).is_empty() && bench.graph.name_table(hop.file).exports(hop.name).count() <= 1
+        traps::guards(bench, hop.file).is_empty()
+            && bench.graph.name_table(hop.file).exports(hop.name).count() <= 1
+            && is_idle(bench, hop.file)
     };
     let is_same = bench.offered_as(file, own).contains(&name) && definition.hops.iter().all(is_plain);
     (is_same && file != home && !definition.hops.is_empty()).then_some(file)
+}
+
+/// Whether loading a file only defines things.
+fn is_idle(bench: &Workbench, file: FileId) -> bool {
+    bench.skeleton(file).is_ok_and(|skeleton| {
+        skeleton.statements.iter().enumerate().all(|(index, statement)| {
+            statement.actions.is_empty()
+                && !matches!(statement.kind, StatementKind::Attachment(_) | StatementKind::Other)
+                && statement.decorators.iter().all(|decorator| traps::is_harmless(decorator))
+                && !registers(bench, file, index)
+        })
+    })
 }
 
 fn respell(arranged: &DefinitionMove, edge: &Edge) -> Result<String, Refusal> {

@@ -57,6 +57,7 @@ pub fn refusal(Refusal { subject, reason, place }: &Refusal) -> String {
         Reason::Popular(files) => &format!("serves {files} files where it is"),
         Reason::Generated => "is in a generated file",
         Reason::Open => "is an empty interface, which other files may add to by its place",
+        Reason::Guarded => "is in a file that another rule keeps out of reach",
         Reason::TooLarge => "is too much code, with what it needs",
         Reason::NoHome => "has no place that all its users may import",
     };

@@ -80,6 +80,11 @@ fn arrange(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents, is
     if skeleton.language() == Language::TypeScript && !site.is_in_order(adviser) && !is_loaded() {
         return None;
     }
+    // Files that load each other work only in their present order.
+    let is_in_cycle = || site.target().is_some_and(|file| bench.loaded_with(file).contains(&site.file));
+    if bench.is_eager(site.file, site.edge) && !usage.is_only_types && is_in_cycle() {
+        return None;
+    }
     let root = layer.unit(target)?;
     // Code that only one part of the program calls goes to that part, if it is in no layer.
     let common = homes::common_folder(&callers);

@@ -191,12 +191,15 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         if is_needed && skeleton.defining(&names[0]).into_iter().any(|index| skeleton.code(index).len() > MAX_BYTES) {
             return refuse(Reason::TooLarge);
         }
+        if !self.adviser.rules.only_order_forbids(&self.users, bench.path(home)) {
+            return refuse(Reason::Guarded);
+        }
         let all = [old.as_ref().map_or(&[][..], |old| &old.names[..old.wanted]), names].concat();
         let bundle = Bundle::gather(bench, home, &all, Helpers::Take, MAX_BYTES)?;
         if self.is_for_view && (!is_needed || skeleton.jsx_tags().next().is_some()) {
             purity::require_no_traffic(bench, &bundle)?;
         } else {
-            self.adviser.purity.require_pure_beside(bench, &bundle, false, Some(self.site.file))?;
+            self.adviser.purity.require_pure_beside(bench, &bundle, is_needed, Some(self.site.file))?;
             purity::require_no_service_member(bench, &bundle)?;
             require_portable(bench, &bundle)?;
             purity::require_no_state(bench, &bundle)?;

@@ -18,7 +18,11 @@ pub fn choose(case: &Case) -> Action {
     }
     if site.boundary().is_none() {
         // In a cycle, no caller is known to be a safe place for the import.
-        let plain = if usage.at_load.is_empty() { Instead::Parameter } else { Instead::Defer };
+        let plain = match usage.at_load.is_empty() {
+            _ if usage.is_base => return case.blocked(None),
+            true => Instead::Parameter,
+            false => Instead::Defer,
+        };
         return case.blocked(marker(case).or(Some(plain)));
     }
     let result = dependents(case.adviser, site);

@@ -13,7 +13,7 @@ use crate::Interface;
 use crate::advise::Adviser;
 use crate::advise::dependents::MAX_CALLERS;
 use crate::advise::site::Site;
-use crate::advise::usage::{annotated, is_in_name, last_word};
+use crate::advise::usage::{MAX_USES, annotated, is_in_name, last_word};
 use crate::workbench::importing_items;
 
 /// The members that more files than this read are not worth listing.
@@ -154,7 +154,8 @@ fn neighbours(adviser: &Adviser, site: &Site, side: &Side) -> Vec<FileId> {
 impl Reading {
     /// `uses` are the offsets at which a file names the type.
     fn read(&mut self, skeleton: &Skeleton, uses: &[usize]) {
-        for &at in uses {
+        self.escapes |= uses.len() > MAX_USES;
+        for &at in uses.iter().take(MAX_USES) {
             let after = skeleton.text[at..].trim_start_matches(is_in_name);
             let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { continue };
             // `Type['member']`, and `(value as Type).member`.
@@ -167,14 +168,17 @@ impl Reading {
                 self.add(rest);
                 continue;
             }
-            // `type Own = Type & { … }`.
+            // `type Own = Type & { … }`. An alias of that in turn is not followed.
             if statement.kind == StatementKind::Type
                 && skeleton.text[..at].trim_end().ends_with('=')
                 && let Some(alias) = statement.defines.first()
             {
-                let later: Vec<_> =
-                    skeleton.mentions(alias).into_iter().filter(|&used| used >= statement.range.end).collect();
-                self.read(skeleton, &later);
+                let is_plain = |&used: &usize| {
+                    skeleton
+                        .statement_at(used)
+                        .is_some_and(|index| skeleton.statements[index].kind != StatementKind::Type)
+                };
+                self.read(skeleton, &skeleton.mentions(alias).into_iter().filter(is_plain).collect::<Vec<_>>());
                 self.escapes = true;
                 continue;
             }

@@ -68,8 +68,8 @@ impl Case<'_, '_> {
         }
         match descent {
             _ if self.usage.is_only_types => self.blocked(for_types::choose(self, descent, runs_too)),
-            Some(descent) => self.blocked(Some(Instead::MoveDown(descent))),
-            None => for_values::choose(self),
+            Some(descent) if self.is_slight() => self.blocked(Some(Instead::MoveDown(descent))),
+            _ => for_values::choose(self),
         }
     }
 
@@ -113,6 +113,17 @@ impl Case<'_, '_> {
             self.adviser.rules.layer_of(self.site.finding(), self.adviser.bench.path(wanted.home)).is_some()
         };
         self.layer.is_some() && self.wanted.iter().all(is_layered)
+    }
+
+    /// Whether the definitions are helpers. Longer code is the higher layer's own work, however pure it is.
+    fn is_slight(&self) -> bool {
+        const MAX_LINES: usize = 60;
+        self.wanted.iter().all(|Wanted { home, name }| {
+            self.adviser.bench.skeleton(*home).is_ok_and(|skeleton| {
+                let is_slight = |code: &str| code.lines().count() <= MAX_LINES;
+                skeleton.defining(name).into_iter().all(|index| is_slight(skeleton.code(index)))
+            })
+        })
     }
 
     fn copy(&self) -> Option<Instead> {

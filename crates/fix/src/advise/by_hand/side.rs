@@ -25,10 +25,7 @@ pub fn wanted(adviser: &Adviser, site: &Site) -> Option<Vec<Wanted>> {
     let mut names: Vec<_> = site.read_names(bench)?.into_iter().rev().map(|name| (site.target(), name)).collect();
     while let Some((file, name)) = names.pop() {
         match bench.graph.definition(file?, &name).found()?.origin {
-            Origin::Defined { file, name: Some(own), .. } => {
-                let (home, own) = aliased(bench, file, own).unwrap_or((file, own));
-                found.push(Wanted { home, name: own.to_owned() });
-            }
+            Origin::Defined { file, name: Some(own), .. } => found.push(Wanted { home: file, name: own.to_owned() }),
             // `package.module.name`.
             Origin::Module(module) if file == site.target() => {
                 for at in site.uses(bench).ok()? {
@@ -44,15 +41,6 @@ pub fn wanted(adviser: &Adviser, site: &Site) -> Option<Vec<Wanted>> {
         }
     }
     Some(found)
-}
-
-/// What `Unit = Quantity` stands for.
-fn aliased<'a>(bench: &Workbench<'a>, file: FileId, name: &str) -> Option<(FileId, &'a str)> {
-    let skeleton = bench.skeleton(file).ok()?;
-    let [index] = skeleton.defining(name)[..] else { return None };
-    let other =
-        skeleton.code(index).strip_prefix(name)?.strip_prefix(" = ").filter(|other| other.chars().all(is_in_name))?;
-    bench.origin(file, other, skeleton.statements[index].range.start)
 }
 
 /// The imports of a definition by product files that may not have it, and by the site's own.

@@ -14,7 +14,7 @@ impl Words<'_> {
         let caller = dependent.map_or(String::new(), |place| format!(" It is used from below, at {}.", shown(place)));
         if usage.is_base {
             format!(
-                "{users} extend{s} {what}, and so belong{s} in {higher}. Move that code there, and declare here the {interface} that the code below needs of it.{caller}"
+                "A class that extends {what} belongs above this layer, or outside the layers. Move {owners} there, and declare here the {interface} that the code below needs of it.{caller}"
             )
         } else if !usage.at_load.is_empty() {
             format!(
