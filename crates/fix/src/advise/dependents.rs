@@ -3,6 +3,7 @@
 use layerlint_check::ProposedImport;
 use layerlint_graph::{Edge, FileId, Origin, path};
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
+use layerlint_syntax::{Form, Language};
 
 use super::Adviser;
 use super::site::Site;
@@ -182,7 +183,10 @@ fn uses_of(
         next += 1;
         let importers = bench.importers(source).ok().filter(|all| all.len() <= MAX_IMPORTERS_SEARCHED)?;
         for (file, edge) in importers {
-            if bench.is_test_file(file) || !bench.may_take(file, edge, offered) {
+            if bench.is_test_file(file)
+                || !may_spell(bench, file, edge, offered)
+                || !bench.may_take(file, edge, offered)
+            {
                 continue;
             }
             if unbound > MAX_CALLERS && !path::is_index(bench.path(file)) && is_unbound(file) {
@@ -198,13 +202,26 @@ fn uses_of(
                 offers.push((file, offered));
             }
             *if is_unbound(file) { &mut unbound } else { &mut bound } += usize::from(!found.is_empty());
-            if bound > MAX_CALLERS || offers.len() > MAX_BARRELS {
+            if bound > MAX_FOLLOWERS || offers.len() > MAX_BARRELS {
                 return None;
             }
             uses.extend(found);
         }
     }
     Some((uses, offers.into_iter().map(|(file, _)| file).filter(|&file| file != home).collect()))
+}
+
+/// A search of the text spares the skimming of each file that imports a large module whole.
+fn may_spell(bench: &Workbench, file: FileId, edge: &Edge, name: &str) -> bool {
+    let import = bench.graph.import(file, edge);
+    let is_module = import.form == Form::Import
+        && bench.tree.language(file) == Language::TypeScript
+        && matches!(bench.graph.names(file, edge)[..], [] | ["*"]);
+    !is_module
+        || bench
+            .tree
+            .with_source(file, |text| memchr::memmem::find(text, format!(".{name}").as_bytes()).is_some())
+            .unwrap_or(true)
 }
 
 /// The mentions of a name, without those that only export or describe it.

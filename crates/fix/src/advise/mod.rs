@@ -51,9 +51,10 @@ use rules::Rules;
 use site::Site;
 
 use crate::memo::Memo;
+use crate::moves::{Bundle, Helpers};
 use crate::trial::try_each;
 use crate::workbench::{Precision, Workbench};
-use crate::{Advice, MoveRequest};
+use crate::{Advice, MoveRequest, Refusal};
 
 /// Past this many sites in one run, nobody reads each, and the rest keep their plain text.
 const MAX_SITES: usize = 1000;
@@ -118,6 +119,7 @@ fn with_adviser<'f>(
                     rules: Rules::new(judges),
                     certainty: Certainty::default(),
                     purity: Purity::default(),
+                    bundles: Memo::default(),
                     sides: Memo::default(),
                     members: Memo::default(),
                     splits: Memo::default(),
@@ -135,6 +137,7 @@ pub struct Adviser<'a> {
     pub rules: Rules<'a>,
     certainty: Certainty,
     purity: Purity,
+    bundles: Memo<(FileId, Vec<String>), Result<Arc<Bundle>, Refusal>>,
     sides: Memo<(Wanted, Option<FileId>), Side>,
     /// The members of a type that some files read, and whether there may be more.
     members: Memo<(Wanted, Side), (Vec<String>, bool)>,
@@ -145,6 +148,12 @@ pub struct Adviser<'a> {
 }
 
 impl<'a> Adviser<'a> {
+    /// Some definitions with their helpers, if that is little enough to move. Many sites and remedies want the same.
+    fn bundle(&self, home: FileId, names: &[String]) -> Result<Arc<Bundle>, Refusal> {
+        let gather = || Bundle::gather(self.bench, home, names, Helpers::Take, move_down::MAX_BYTES).map(Arc::new);
+        self.bundles.get((home, names.to_vec()), gather)
+    }
+
     /// Gives the remedies that only edit an import, and returns the findings that have none.
     fn mend<'f>(
         &self,

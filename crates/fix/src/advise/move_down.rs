@@ -184,13 +184,13 @@ fn wanted<'a>(adviser: &Adviser<'a>, site: &Site<'a>, gathered: &Gathered) -> Re
                 && !(is_layers && adviser.rules.only_order_forbids(&restricted, bench.path(*home)))
         });
         let bundle = gathered.get((*home, names.clone(), guards_secrets), || {
-            let bundle = Bundle::gather(bench, *home, &with_plurals(bench, *home, names), Helpers::Take, MAX_BYTES)?;
+            let bundle = adviser.bundle(*home, &with_plurals(bench, *home, names))?;
             // What the code is in itself says more to the reader than what it happens to need.
             match guards_secrets {
                 Some(guards_secrets) => adviser.purity.require_pure(bench, &bundle, guards_secrets)?,
                 None => purity::require_own(bench, &bundle)?,
             }
-            Ok(Arc::new(bundle))
+            Ok(bundle)
         })?;
         require_movable(adviser, &bundle, &restricted)?;
         // Where the rule has its own way across, only what is not really code goes round it.

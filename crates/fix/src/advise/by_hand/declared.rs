@@ -2,7 +2,6 @@
 
 use layerlint_graph::FileId;
 use layerlint_syntax::skeleton::StatementKind;
-use rustc_hash::FxHashSet;
 
 use super::side::Wanted;
 use crate::advise::usage::is_in_name;
@@ -39,13 +38,25 @@ pub fn homes_of_bases(bench: &Workbench, wanted: &Wanted) -> Vec<FileId> {
     homes
 }
 
-/// Every word of a class. A member that is not among them is some other value's. `None` if it may inherit any.
-pub fn words<'b>(bench: &'b Workbench, wanted: &Wanted) -> Option<FxHashSet<&'b str>> {
-    let code = wanted.is(bench, StatementKind::Class).then(|| with_bases(bench, wanted))?;
-    let first_line = code.first()?.lines().find(|line| line.contains("class "))?;
-    let has_base = first_line.contains('(') || first_line.contains(" extends ");
-    (!has_base || code.len() > 1)
-        .then(|| code.into_iter().flat_map(|code| code.split(|letter| !is_in_name(letter))).collect())
+/// The code of a class and its bases. A member that it does not spell is some other value's.
+pub struct Class<'b>(Vec<&'b str>);
+
+impl<'b> Class<'b> {
+    /// `None` for what is not a class, or may inherit any member from outside the project.
+    pub fn of(bench: &'b Workbench, wanted: &Wanted) -> Option<Self> {
+        let code = wanted.is(bench, StatementKind::Class).then(|| with_bases(bench, wanted))?;
+        let first_line = code.first()?.lines().find(|line| line.contains("class "))?;
+        let has_base = first_line.contains('(') || first_line.contains(" extends ");
+        (!has_base || code.len() > 1).then_some(Self(code))
+    }
+
+    pub fn spells(&self, member: &str) -> bool {
+        self.0.iter().any(|code| {
+            let is_whole =
+                |at: usize| !code[..at].ends_with(is_in_name) && !code[at + member.len()..].starts_with(is_in_name);
+            memchr::memmem::find_iter(code.as_bytes(), member).any(is_whole)
+        })
+    }
 }
 
 /// Whether a class is declared as a record of fields, in one of the usual libraries' ways.

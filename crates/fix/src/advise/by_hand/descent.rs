@@ -1,5 +1,7 @@
 //! Pure code may need pure code of other forbidden files. Works out what would have to go down with it.
 
+use std::sync::Arc;
+
 use heck::ToSnakeCase;
 use layerlint_check::ProposedImport;
 use layerlint_graph::{Edge, FileId, path};
@@ -10,7 +12,7 @@ use super::side::{self, Wanted};
 use crate::advise::move_down::{MAX_BYTES, forbidden_need};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes, purity};
-use crate::moves::{Bundle, Helpers, Need, Source, require_free, require_portable};
+use crate::moves::{Bundle, Need, Source, require_free, require_portable};
 use crate::{Descent, LeftOut, MoveRequest, Named, Reason, Refusal};
 
 /// With more than this, it is a package that would be moving.
@@ -23,7 +25,7 @@ const MAX_IMPORTERS: usize = 30;
 /// The code that goes down, so far.
 #[derive(Clone, Default)]
 struct Cargo {
-    bundles: Vec<Bundle>,
+    bundles: Vec<Arc<Bundle>>,
     /// The files that are imported as a whole, and so go whole.
     whole: Vec<FileId>,
     left_out: Vec<LeftOut>,
@@ -47,9 +49,8 @@ pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted]) -> Re
 
 /// For a React context, or a hook that reads one which its file makes.
 pub fn of_context<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted) -> Option<Descent> {
-    let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(wanted.home).ok()?);
-    let bundle =
-        Bundle::gather(bench, wanted.home, std::slice::from_ref(&wanted.name), Helpers::Take, MAX_BYTES).ok()?;
+    let skeleton = adviser.bench.skeleton(wanted.home).ok()?;
+    let bundle = adviser.bundle(wanted.home, std::slice::from_ref(&wanted.name)).ok()?;
     let has = |words: &[&str]| {
         bundle.statements.iter().any(|&index| words.iter().any(|word| skeleton.code(index).contains(word)))
     };
@@ -143,7 +144,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let stays = |name: &String| {
             left_out.iter().any(|out| matches!(out, LeftOut::Part { helper: Some(own), .. } if own == name))
         };
-        let request = |bundle: &Bundle| MoveRequest {
+        let request = |bundle: &Arc<Bundle>| MoveRequest {
             from: bench.path(bundle.home).to_owned(),
             names: if whole.contains(&bundle.home) {
                 Vec::new()
@@ -195,7 +196,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             return refuse(Reason::Guarded);
         }
         let all = [old.as_ref().map_or(&[][..], |old| &old.names[..old.wanted]), names].concat();
-        let bundle = Bundle::gather(bench, home, &all, Helpers::Take, MAX_BYTES)?;
+        let bundle = self.adviser.bundle(home, &all)?;
         if self.is_for_view && (!is_needed || skeleton.jsx_tags().next().is_some()) {
             purity::require_no_traffic(bench, &bundle)?;
         } else {

@@ -7,8 +7,9 @@ use heck::ToSnakeCase;
 use layerlint_graph::{FileId, SourceTree};
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
+use super::declared::Class;
+use super::descent;
 use super::side::{self, Side, Wanted};
-use super::{declared, descent};
 use crate::Interface;
 use crate::advise::Adviser;
 use crate::advise::dependents::MAX_CALLERS;
@@ -35,9 +36,9 @@ pub fn own(adviser: &Adviser, site: &Site, wanted: &[Wanted], names: &[String]) 
     reading.read(adviser.bench.skeleton(site.file).ok()?, &site.uses(adviser.bench).ok()?);
     let is_known = !reading.escapes && reading.fields.is_empty() && !reading.members.is_empty();
     // A variable of the same name may hold something else.
-    let words = wanted.first().and_then(|wanted| declared::words(adviser.bench, wanted));
-    let is_sure = words.is_none_or(|words| reading.members.iter().all(|member| words.contains(member.as_str())));
-    (is_known && is_sure).then(|| Interface {
+    let class = || Class::of(adviser.bench, wanted.first()?);
+    let is_sure = || class().is_none_or(|class| reading.members.iter().all(|member| class.spells(member)));
+    (is_known && is_sure()).then(|| Interface {
         name: name_for(name),
         replaces: names.to_vec(),
         home: site.path().to_owned(),
@@ -107,8 +108,8 @@ fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, sid
     }
     // A field that is not named after the type, such as `target`, is too likely to be another object's.
     let mut fields = std::mem::take(&mut reading.fields);
-    let words = declared::words(bench, wanted);
-    fields.retain(|field| words.is_some() && wanted.name.to_snake_case().contains(&field.to_snake_case()));
+    let class = Class::of(bench, wanted);
+    fields.retain(|field| class.is_some() && wanted.name.to_snake_case().contains(&field.to_snake_case()));
     let accesses: Vec<_> = fields.iter().map(|field| format!(".{field}")).collect();
     for file in if fields.is_empty() { Vec::new() } else { neighbours(adviser, site, side) } {
         let mentions_one = |text: &[u8]| accesses.iter().any(|access| contains(text, access));
@@ -120,8 +121,8 @@ fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, sid
             }
         }
     }
-    if let Some(words) = words {
-        reading.members.retain(|member| words.contains(member.as_str()));
+    if let Some(class) = class {
+        reading.members.retain(|member| class.spells(member));
     }
     (reading.members, reading.escapes)
 }

@@ -18,7 +18,7 @@ impl Words<'_> {
             )
         } else if !usage.at_load.is_empty() {
             format!(
-                "{path} needs {what} as it loads ({}), so nothing can supply {it} later. Write here the part of {it} that is used. If that is too much, and nothing below needs the code that uses {it}, move that code to {higher}.{caller}",
+                "{path} needs {what} as it loads ({}), so nothing can supply {it} later. Write here the part of {it} that is used. If that is too much, and nothing below needs the code that uses {it}, move that code above this layer.{caller}",
                 line_list(&usage.at_load)
             )
         } else if usage.is_in_object {
