@@ -86,11 +86,16 @@ impl Fixes {
     }
 
     fn carry_out(&mut self, request: &MoveRequest) {
+        // An earlier move may have taken the same definitions along, and even emptied their file.
+        let is_gone = self.draft.project.tree().source(&request.from).is_none();
+        if is_gone && self.moves.iter().any(|done| done.from == request.from) {
+            return;
+        }
         let result = plan_move(&self.draft.project, request)
-            .and_then(|change| self.draft.add(&change).map(|()| change.is_empty()));
+            .and_then(|change| if change.is_empty() { Ok(false) } else { self.draft.add(&change).map(|()| true) });
         match result {
-            Ok(true) => {}
-            Ok(false) => self.moves.push(request.clone()),
+            Ok(false) => {}
+            Ok(true) => self.moves.push(request.clone()),
             Err(refusal) => self.refused.push((request.from.clone(), refusal)),
         }
     }
