@@ -102,3 +102,14 @@ fn code_that_does_io_leaves_neither_a_guarded_file_nor_for_a_layer() {
     repo.write("layerlint.toml", "[[layers]]\norder = ['app/top', 'app/low', 'app/double.py']");
     assert!(!fix_of(&repo).contains("app/double.py"));
 }
+
+#[test]
+fn a_helper_does_not_leave_its_package_for_the_sake_of_a_chain() {
+    let fix = |init: &str| {
+        let fixture =
+            through_hub("return 2 * n", 1).replace("app/hub.py", "app/kit/hub.py").replace("app.hub", "app.kit.hub");
+        fix_of(&layered(&format!("{fixture}--- app/kit/__init__.py\n{init}")))
+    };
+    assert!(fix("").contains(" app/kit/double.py`"));
+    assert!(!fix("import app.kit.hub").contains("layerlint move"));
+}

@@ -221,3 +221,14 @@ fn an_object_that_implements_an_interface_stays() {
     assert!(!fix_of(&layered(&fixture(": Feature"))).contains("layerlint move"));
     assert_advised(&fixture(""), "Run `layerlint move");
 }
+
+#[test]
+fn a_definition_that_an_earlier_move_took_along_is_no_failure() {
+    for rest in ["", "OTHER = 1"] {
+        let repo = layered(&format!(
+            "--- app/top/a.py\nONE = 1\ndef two(): return ONE + 1\n{rest}\n--- app/low/b.py\nfrom app.top.a import two, ONE\ntwo(), ONE\n--- app/low/c.py\nfrom app.top.a import ONE\nONE"
+        ));
+        let run = repo.run("check --fix --moves").exits(0);
+        assert!(!run.stderr.contains("left alone"), "{}", run.stderr);
+    }
+}

@@ -138,12 +138,10 @@ pub fn places(adviser: &Adviser, site: &Site, users: &[&str], home: FileId) -> V
     places
 }
 
-/// The nearest folder above `home` that `user` can import from without running an `__init__.py` that loads more.
+/// The folder of `home`, unless importing from it has `user` run an `__init__.py` that loads more.
 pub fn beside<'a>(bench: &Workbench<'a>, home: FileId, user: &str) -> Option<&'a str> {
-    path::folders_above(bench.path(home)).find(|folder| {
-        let entered = bench.packages_entered(user, &path::join(folder, path::split(bench.path(home)).1));
-        entered.into_iter().all(|init| bench.loads(init).is_empty())
-    })
+    let is_quiet = bench.packages_entered(user, bench.path(home)).into_iter().all(|init| bench.loads(init).is_empty());
+    is_quiet.then(|| path::split(bench.path(home)).0)
 }
 
 /// The files in these places that suit the definitions.
