@@ -29,7 +29,7 @@ fn a_mere_wrapper_is_not_given_a_parameter() {
 fn code_goes_up_with_the_few_that_need_it_and_stays_if_more_do() {
     let fixture = format!("{MAIL}{ORDER}{CART}");
     assert_advised(&fixture, "Move all of app/low/order.py to app/top/order.py");
-    assert_advised(&fixture, "must go up too, there or beside its own callers: `pay` (app/mid/cart.py:2)");
+    assert_advised(&fixture, "needs it goes up too: `pay` (app/mid/cart.py:2)");
     assert_advised(&format!("{fixture}pay()"), "If not, have `place` (app/low/order.py:2) take it as a parameter");
     assert_advised(&format!("{fixture}pay()"), "It is used from below, at app/mid/cart.py:2.");
 }
@@ -112,11 +112,9 @@ fn a_hook_is_advised_only_if_something_is_sure_to_set_it() {
         "from app.top.mail import send\ndef place(): send()",
     );
     let loads = "import app.top.mail";
-    assert!(
-        fix(loads, lazy).contains("Call the setter at the end of app/top/mail.py, which app/__init__.py always loads")
-    );
-    assert!(!fix("", lazy).contains("setter"));
-    assert!(!fix(loads, eager).contains("setter"));
+    assert!(fix(loads, lazy).contains("Register it at the end of app/top/mail.py, which app/__init__.py always loads"));
+    assert!(!fix("", lazy).contains("Register"));
+    assert!(!fix(loads, eager).contains("Register"));
 }
 
 /// Three plug-ins, each with a constant that holds its name.
@@ -141,7 +139,7 @@ fn a_hook_stands_only_for_the_names_that_cannot_be_had_otherwise() {
     let user = "def f():\n    from app.top.fan import DOMAIN, LIMIT, ping\n    ping(LIMIT, DOMAIN)\nf()";
     let fix =
         fix_of(&layered(&(plug_ins(user) + "\n--- app/low/__init__.py\n--- app/__init__.py\nimport app.top.fan")));
-    assert!(fix.contains("a setter for `ping`") && fix.contains("with the value `'fan'`"), "{fix}");
+    assert!(fix.contains("`FanPort` with `ping`, and") && fix.contains("with the value `'fan'`"), "{fix}");
     assert!(fix.contains("Move `LIMIT` to app/low/a.py as well"), "{fix}");
 }
 
@@ -175,19 +173,6 @@ fn a_method_that_serves_one_higher_class_goes_to_that_class() {
     };
     assert!(fix("visit_Invoice").contains("it serves only `Invoice` (app/top/a.py:2)"));
     assert!(!fix("visit_Order").contains("serves only"));
-}
-
-#[test]
-fn a_plug_ins_data_model_is_built_by_its_callers() {
-    let fix = |base: &str| {
-        let caller = |n| format!("--- app/top/p{n}/route.py\nfrom app.low.a import find\nfind()\n");
-        fix_of(&layered(&format!(
-            "--- app/top/api/model.py\nimport socket\nfrom pydantic import BaseModel\nclass Row({base}):\n    at = socket.AF_INET\n--- app/low/a.py\nfrom app.top.api.model import Row\ndef find() -> Row:\n    return Row()\n{}",
-            (0..4).map(caller).collect::<String>()
-        )))
-    };
-    assert!(fix("BaseModel").contains("build `Row` from them in its callers in `top`"), "{}", fix("BaseModel"));
-    assert!(!fix("object").contains("data model"));
 }
 
 #[test]

@@ -113,3 +113,17 @@ fn a_helper_does_not_leave_its_package_for_the_sake_of_a_chain() {
     assert!(fix("").contains(" app/kit/double.py`"));
     assert!(!fix("import app.kit.hub").contains("layerlint move"));
 }
+
+#[test]
+fn a_chain_is_not_cut_at_one_of_the_many_such_imports_of_a_file() {
+    let fixture = |names: &[&str]| {
+        let constants: String = names.iter().map(|name| format!("--- app/top/{name}.py\n{name} = 1\n")).collect();
+        let imports: String = names.iter().map(|name| format!("from app.top.{name} import {name}\n")).collect();
+        format!(
+            "{constants}--- app/hub.py\n{imports}def total(): return {}\n--- app/low/a.py\nfrom app.hub import total\ndef f(): total()\n--- app/cli/main.py\nfrom app.low.a import f\nf()",
+            names.join(" + ")
+        )
+    };
+    assert_advised(&fixture(&["A"]), "Cut the chain at app/hub.py:1.");
+    assert_advised(&fixture(&["A", "B", "C"]), "Cut the chain at app/low/a.py:1.");
+}

@@ -13,9 +13,9 @@ fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
     let fixture = |body: &str| POOL.to_owned() + &user("a", &format!("export function f(pool: Pool) {{ {body} }}"));
     assert_advised(
         &fixture("return pool.size + pool?.name"),
-        "reads only `size` and `name`. Declare the interface `PoolLike` in app/low/a.ts",
+        "In app/low/a.ts, declare the interface `PoolLike` with `size` and `name`, which is all that is used.",
     );
-    assert_advised(&fixture("return [pool.size, pool]"), "reads `size`. Declare");
+    assert_advised(&fixture("return [pool.size, pool]"), "with `size`, which this side uses.");
     assert_advised(&fixture("return [pool.size, pool]"), "The type checker will name any further member.");
     assert_advised(&fixture("return pool"), "Move all of app/low/a.ts to app/top/a.ts");
     let pinned = fixture("return pool") + "--- app/low/b.ts\nimport { f } from './a'\nf(0)";
@@ -25,7 +25,7 @@ fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
 #[test]
 fn the_members_of_a_list_are_not_those_of_its_items() {
     let code = "export function f(all: Pool[]) { return all.length + all.map((one) => one.size) }";
-    assert_advised(&(POOL.to_owned() + &user("a", code)), "reads `size`. Declare");
+    assert_advised(&(POOL.to_owned() + &user("a", code)), "with `size`, which this side uses.");
 }
 
 #[test]
@@ -36,16 +36,16 @@ fn files_that_hand_a_value_to_each_other_share_an_interface() {
     };
     assert_advised(
         &fixture("import { g } from './b'"),
-        "app/low/a.ts and app/low/b.ts read `size` and `name`. Declare the interface `PoolLike` in app/low/pool-like.ts",
+        "In app/low/pool-like.ts, declare the interface `PoolLike` with `size` and `name`, which this side uses. Use that as the type in app/low/a.ts and app/low/b.ts.",
     );
-    assert_advised(&fixture(""), "reads `size`. Declare the interface `PoolLike` in app/low/a.ts");
+    assert_advised(&fixture(""), "In app/low/a.ts, declare the interface `PoolLike` with `size`, ");
 }
 
 #[test]
 fn a_field_is_followed_into_the_files_that_read_it() {
     let holder = user("a", "export class Job {\n  pool?: Pool\n  run() { return this.pool?.size }\n}");
     let reader = "--- app/low/b.ts\nexport const f = (job) => job.pool.name + job.pool.other";
-    assert_advised(&format!("{POOL}{holder}{reader}"), "reads `size` and `name`.");
+    assert_advised(&format!("{POOL}{holder}{reader}"), "with `size` and `name`, ");
 }
 
 #[test]
@@ -55,8 +55,8 @@ fn a_class_that_is_also_made_is_not_said_to_be_only_a_type() {
             "--- app/top/a.py\nimport smtplib\nclass Mail:\n    def go(self): smtplib.SMTP()\n--- app/low/b.py\nif TYPE_CHECKING:\n    from app.top.a import Mail\ndef f(mail: Mail): mail.go()\ndef g():\n    {body}\n--- app/low/c.py\nfrom app.low.b import f\nf(None)"
         )))
     };
-    assert!(fix("pass").contains("Declare the Protocol `MailLike`"));
-    assert!(fix("print(\"the Mail is late\")").contains("reads only `go`"));
+    assert!(fix("pass").contains("declare the Protocol `MailLike`"));
+    assert!(fix("print(\"the Mail is late\")").contains("with `go`, which is all"));
     assert!(!fix("from app.top.a import Mail\n    Mail()").contains("MailLike"));
 }
 
@@ -89,14 +89,14 @@ fn a_plain_python_import_that_only_annotates_is_a_type() {
             "--- app/top/a.py\nimport smtplib\nclass Mail(smtplib.SMTP): ...\n--- app/low/b.py\nfrom app.top.a import Mail\ndef f(all: list[Mail], one: Mail):\n    {body}"
         )))
     };
-    assert!(fix("one.quit()").contains("reads `quit`. Declare the Protocol `MailLike`"));
+    assert!(fix("one.quit()").contains("the Protocol `MailLike` with `quit`"));
     assert!(!fix("return {1: Mail}").contains("MailLike"));
 }
 
 #[test]
 fn a_plain_typescript_import_that_only_annotates_is_a_type() {
     let fixture = |code: &str| format!("{POOL}--- app/low/a.ts\nimport {{ Pool }} from '../top/pool'\n{code}");
-    assert_advised(&fixture("export function f(pool: Pool) { return pool.size }"), "reads only `size`");
+    assert_advised(&fixture("export function f(pool: Pool) { return pool.size }"), "with `size`, which is all");
     assert!(!fix_of(&layered(&fixture("export function f() { return { kind: Pool } }"))).contains("PoolLike"));
 }
 
@@ -105,4 +105,48 @@ fn aliases_of_aliases_are_not_followed_without_end() {
     let aliases: String = (0..60).map(|n| format!("type A{}<T = A{n}, U = A{n}> = A{n}\n", n + 1)).collect();
     let code = format!("type A0 = Pool\n{aliases}export function f(pool: A0) {{ return pool.size }}");
     assert_advised(&(POOL.to_owned() + &user("a", &code)), "`size`");
+}
+
+#[test]
+fn each_type_of_an_import_gets_its_own_interface() {
+    let types = POOL.to_owned() + "export class Cursor {\n  row = pg.row\n}\n";
+    let code = "export function f(pool: Pool, cursor: Cursor) { return pool.size + cursor.row }";
+    let fixture = types + &user("a", code).replace("{ Pool }", "{ Pool, Cursor }");
+    assert_advised(&fixture, "`PoolLike` with `size`, and the interface `CursorLike` with `row`");
+}
+
+#[test]
+fn code_above_keeps_the_whole_type_of_what_a_field_holds() {
+    let fix = |code: &str| fix_of(&layered(&(POOL.to_owned() + &user("a", code))));
+    let held = fix("export class Job {\n  pool?: Pool\n  run() { return this.pool?.size }\n}");
+    assert!(held.contains("beside `Pool` (app/top/pool.ts:2), in which `PoolLike` extends `Pool`"), "{held}");
+    assert!(!fix("export function f(pool: Pool) { return pool.size }").contains("declare module"));
+}
+
+#[test]
+fn a_value_is_followed_into_a_field_and_out_of_a_function() {
+    let fixture = |code: &str| {
+        format!(
+            "--- app/top/a.py\nimport smtplib\nclass Mail:\n    def go(self): smtplib.SMTP()\n--- app/low/b.py\nif TYPE_CHECKING:\n    from app.top.a import Mail\n{code}\nJob()"
+        )
+    };
+    let kept = "class Job:\n    def __init__(self, mail: Mail):\n        self._out = mail\n    def run(self):\n        self._out.go()";
+    assert_advised(&fixture(kept), "`MailLike` with `go`");
+    assert_advised(&fixture("def find() -> Mail: ...\ndef Job():\n    find().go()"), "`MailLike` with `go`");
+    assert_advised(&fixture("def find() -> Mail: ...\ndef Job():\n    found = find()\n    found.go()"), "with `go`");
+    assert_advised(
+        &fixture("def find() -> Mail: ...\ndef Job():\n    find(), other().go()"),
+        "the empty Protocol `MailLike`",
+    );
+}
+
+#[test]
+fn a_namespaces_type_is_not_said_to_be_needed_as_the_file_loads() {
+    let fix = |code: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.ts\nexport class Edge {{ go() {{ fetch('') }} }}\nexport namespace Edge {{\n  export type End = Edge\n}}\n--- app/low/b.ts\nimport {{ Edge }} from '../top/a'\n{code}\nconsole.log(Tool)"
+        )))
+    };
+    assert!(!fix("export namespace Tool {\n  export type End = Edge.End\n}").contains("as it loads"));
+    assert!(fix("export namespace Tool {\n  export const end = Edge.end\n}").contains("as it loads"));
 }

@@ -10,10 +10,12 @@ mod loading;
 mod moves;
 mod names;
 mod output;
+mod parts;
 mod programs;
 mod questions;
 mod remedies;
 mod restraint;
+mod stand_ins;
 mod test_code;
 mod together;
 

@@ -258,3 +258,27 @@ fn a_default_import_stays_outside_the_braces() {
     assert!(repo.read("app/top/id.ts").starts_with("import React, { useId } from 'react'\n"));
     assert!(repo.read("app/top/a.ts").starts_with("import React, { memo } from 'react'\n"));
 }
+
+#[test]
+fn an_offender_that_cannot_follow_does_not_hold_up_the_others() {
+    let clashing =
+        "--- app/top/a.py\nLIMIT = 1\n--- app/low/c.py\nfrom app.top import a\nLIMIT = a.LIMIT + 1\nprint(LIMIT)\n";
+    refused(&layered(clashing), "app/top/a.py:LIMIT app/low/limits.py", "would clash");
+    let repo = layered(&format!("{clashing}--- app/low/b.py\nfrom app.top.a import LIMIT\nprint(LIMIT)"));
+    repo.run("move app/top/a.py:LIMIT app/low/limits.py").exits(0);
+    assert!(repo.read("app/low/b.py").contains("from app.low.limits import LIMIT"));
+    python(&repo, "app.low.c").prints("2");
+}
+
+#[test]
+fn a_route_goes_on_exporting_what_is_moved_out_of_it() {
+    let left_in = |folder: &str| {
+        let repo = layered(&format!(
+            "--- app/{folder}/a.ts\nexport const meta = 1\nexport const other = 2\n--- app/b.ts\nimport {{ meta }} from './{folder}/a'\nmeta"
+        ));
+        repo.run(&format!("move app/{folder}/a.ts:meta app/meta.ts")).exits(0);
+        repo.read(&format!("app/{folder}/a.ts"))
+    };
+    assert!(left_in("routes").contains("export { meta } from '../meta'"));
+    assert!(!left_in("lib").contains("meta"));
+}

@@ -32,7 +32,7 @@ fn only_the_few_cases_that_need_the_import_leave_a_long_test() {
             "{MAIL}--- app/top/tests/test_mail.py\n--- app/low/test_a.py\nfrom app.top.mail import send\ndef test_mail(): send()\n{others}"
         )
     };
-    assert_advised(&fixture(10), "Move only the parts that use that module (line 2)");
+    assert_advised(&fixture(10), "Move only the cases that use that module (line 2)");
     assert_advised(&fixture(10), "to a new test in app/top/tests/.");
     assert_advised(&fixture(0), "Move the file to app/tests/");
 }
@@ -45,4 +45,17 @@ fn the_tests_that_import_a_story_go_with_it() {
     repo.write("app/low/__snapshots__/b.stories.ts.snap", "");
     let fix = fix_of(&repo);
     assert!(fix.contains("with the snapshots") && fix.contains("must go too: app/low/c.spec.ts."), "{fix}");
+}
+
+#[test]
+fn a_test_goes_whole_if_its_set_up_or_its_other_imports_need_it_to() {
+    let fix = |first: &str, rest: &str| {
+        let cases = format!("  it('other', () => {{ {rest} }})\n").repeat(8);
+        fix_of(&layered(&format!(
+            "--- app/top/a.ts\nexport const a = 1\n--- app/top/b.ts\nexport const b = 1\n--- app/low/c.spec.ts\nimport {{ a }} from '../top/a'\nimport {{ b }} from '../top/b'\ndescribe('c', () => {{\n  {first}() => {{\n    use(a, b)\n  }})\n{cases}}})"
+        )))
+    };
+    assert!(fix("it('one', ", "").contains("Move only the cases that use that module (line 5)"));
+    assert!(fix("beforeEach(", "").contains("Move the file to"));
+    assert!(fix("it('one', ", "b").contains("Move the file to"));
 }

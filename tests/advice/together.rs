@@ -44,7 +44,7 @@ fn a_type_leaves_behind_the_part_that_needs_a_service() {
             "--- app/top/db.ts\nexport class Db {{ go() {{ fetch('') }} }}\n--- app/top/client.ts\nimport type {{ Db }} from './db'\nexport type Client = {{ id: string; db: {member} }}\n--- app/low/a.ts\nimport type {{ Client }} from '../top/client'\nexport type Pair = [Client, Client]"
         )
     };
-    assert_advised(&fixture("Db"), "`Db` (app/top/client.ts:2) cannot go. So give the moved type a new name");
+    assert_advised(&fixture("Db"), "`Db` (app/top/client.ts:2) cannot go. So in the new file, make `DbLike` an empty");
     assert_advised(&fixture("Pick<Db, 'go'>"), "Write out the members that are picked from `Db`");
 }
 

@@ -14,8 +14,11 @@ pub enum Instead {
         forbidden: Vec<String>,
     },
     Copy(Vec<Literal>),
-    /// The names are the higher layer's data models, which the file fills in.
-    Record,
+    /// Only these constants or types are read, which are members of a class or namespace.
+    Extract {
+        members: Vec<Named>,
+        home: String,
+    },
     Interface(Interface),
     /// The type only fills a parameter of this other type, which the file may not import either.
     DropArgument {
@@ -30,6 +33,16 @@ pub enum Instead {
         class: Named,
         /// The lines of the file's other imports of the same module.
         other_lines: Vec<u32>,
+    },
+    /// Only higher code calls these methods, so they become functions of that code.
+    LiftMethods {
+        /// With those that call them.
+        methods: Vec<String>,
+        call: Place,
+    },
+    /// The one function that uses the import does so for an instance of this class, which may make the import.
+    Delegate {
+        class: Named,
     },
     /// The class is only tested for. A member would serve too, or else a base class that is declared in `home`.
     Marker {
@@ -77,6 +90,7 @@ impl Instead {
             | Self::Interface(Interface { home, .. })
             | Self::Hook(Hook { home, .. })
             | Self::Context { home, .. }
+            | Self::Extract { home, .. }
             | Self::Marker { home: Some(home), .. } => vec![home],
             _ => Vec::new(),
         }
@@ -100,19 +114,35 @@ pub struct Literal {
 /// A type of the lower side's own, in place of one that must stay above.
 #[derive(Clone, Debug)]
 pub struct Interface {
-    pub name: String,
+    /// One for each imported type.
+    pub shapes: Vec<Shape>,
     pub home: String,
-    /// The imported names that it replaces.
-    pub replaces: Vec<String>,
-    pub members: Vec<String>,
+    /// Set if some other value is cast to it.
+    pub is_cast: bool,
     /// Set if a value was lost track of, so that more may be read.
     pub may_be_more: bool,
     /// Set if they are classes, whose values can only be used by way of members.
     pub has_members: bool,
+    /// A class that a field holds or a function returns, whose other members the code above may read from there.
+    pub held: Option<Named>,
     /// The import's other names, which can simply move to `home`.
     pub values: Vec<String>,
     /// The files that would use it.
     pub users: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub name: String,
+    pub replaces: String,
+    pub members: Vec<String>,
+}
+
+impl Interface {
+    /// How many members there are in all.
+    pub fn size(&self) -> usize {
+        self.shapes.iter().map(|shape| shape.members.len()).sum()
+    }
 }
 
 /// Pure definitions of several files, which can only go down together.
@@ -120,24 +150,42 @@ pub struct Interface {
 pub struct Descent {
     /// What is imported comes first.
     pub moves: Vec<MoveRequest>,
+    /// The importing file's own function of the same name, which the moved one replaces.
+    pub wrapper: Option<String>,
     pub left_out: Vec<LeftOut>,
-    /// Files in no layer that the code needs, and that lead to forbidden code by imports of their own.
-    pub through: Vec<String>,
-    /// Those of them that import the moved code themselves.
-    pub repointed: Vec<String>,
+    /// Set if the code needs files in no layer that lead to forbidden code by imports of their own.
+    pub leads_on: bool,
     /// An import in one of them that still leads to the same layer.
     pub other_cause: Option<Place>,
     /// How many files of this side import it.
     pub files: usize,
 }
 
-/// What a type refers to, and does not take along.
+/// What the code refers to, and does not take along.
 #[derive(Clone, Debug)]
 pub enum LeftOut {
     /// Only members are picked from it, at the place, and those can be written out.
     Picked(Named),
-    /// The members that use it stay. `helper` is the type that is only made of it, and stays too.
-    Part { needed: Named, helper: Option<String> },
+    /// It stays, and so does `helper`, the type that is only made of it. An interface can extend what `is_object`.
+    Part { needed: Named, helper: Option<String>, is_object: bool },
+    /// A logger, or a constant that holds its package's name.
+    Copied(Literal),
+    /// A class that is only the type of a variable, of which these members are read.
+    Annotation { needed: Named, members: Vec<String> },
+    /// A generated list of strings.
+    Strings(Named),
+}
+
+impl LeftOut {
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Picked(needed)
+            | Self::Strings(needed)
+            | Self::Part { needed, .. }
+            | Self::Annotation { needed, .. } => &needed.name,
+            Self::Copied(copy) => &copy.name,
+        }
+    }
 }
 
 /// The code that uses an import goes to the higher layer.
@@ -145,18 +193,24 @@ pub enum LeftOut {
 pub struct Ascent {
     /// The definitions of the file that use the import, or use those.
     pub names: Vec<String>,
+    /// The private definitions that only those use.
+    pub helpers: Vec<String>,
     /// Set if the file would have nothing left.
     pub is_whole_file: bool,
     pub to: String,
     /// Set if that is where its callers are, outside the layers.
     pub is_by_callers: bool,
-    /// Those of other files below, which go along.
-    pub followers: Vec<Named>,
+    /// Those of other files below, which go up too, each with a file beside its callers if it has no place there.
+    pub followers: Vec<(Named, Option<String>)>,
     /// Those of other files below, which cannot.
     pub pinned: Vec<Named>,
+    /// A class of the higher layer that the only one of those is handed, and that can so make the call for it.
+    pub carrier: Option<Named>,
     /// A file below that passes one of them on.
     pub barrel: Option<String>,
-    /// Set if other projects may use one of them: an entry file passes it on, or nothing here calls it.
+    /// Set if a manifest offers that file to other projects.
+    pub is_barrel_published: bool,
+    /// Set if other projects may use one of them: an entry file passes it on, nothing here calls it, or it is Python.
     pub is_public: bool,
     /// The higher layer's own barrel.
     pub new_barrel: Option<String>,
@@ -167,6 +221,8 @@ pub struct Ascent {
 /// A variable on the lower side, which the higher side sets.
 #[derive(Clone, Debug)]
 pub struct Hook {
+    /// That of its interface.
+    pub name: String,
     /// The names that it stands for.
     pub names: Vec<String>,
     /// The import's other names, which are plain values and can be defined below.
@@ -177,8 +233,16 @@ pub struct Hook {
     pub files: usize,
     /// The lines of the file's other imports of the same module.
     pub other_lines: Vec<u32>,
-    /// The file that defines the names, and sets it.
-    pub set_in: String,
-    /// The `__init__.py` that always loads that file.
-    pub loader: String,
+    pub setter: Setter,
+}
+
+/// The code that is sure to set a hook before it is used.
+#[derive(Clone, Debug)]
+pub enum Setter {
+    /// The file that defines the names, which the `__init__.py` at `loader` always loads.
+    Home { file: String, loader: String },
+    /// The file that starts the program.
+    EntryPoint(String),
+    /// The file with the `AppConfig` of the Django app that has the names.
+    App(String),
 }

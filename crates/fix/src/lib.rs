@@ -3,6 +3,7 @@
 //! Knows nothing of formats or the command line: a remedy and a refusal are data, which `report` words.
 
 mod advise;
+mod decorators;
 mod draft;
 mod effects;
 mod instead;
@@ -18,7 +19,7 @@ pub mod writer;
 
 pub use advise::{advise, advise_after_edit, count_fixable};
 pub use draft::Draft;
-pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named};
+pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named, Setter, Shape};
 pub use moves::{MoveRequest, plan_move};
 pub use plan::{Fixes, plan_fixes};
 pub use refusal::{Place, Reason, Refusal};

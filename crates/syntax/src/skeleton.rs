@@ -104,6 +104,11 @@ impl Skeleton {
         &self.text[self.statements[statement].range.clone()]
     }
 
+    /// Whether an offset is in the block that only runs if the file is run as a program.
+    pub fn is_in_main_block(&self, offset: usize) -> bool {
+        self.statement_at(offset).is_some_and(|index| self.code(index).starts_with("if __name__"))
+    }
+
     /// Parses one statement, in which the file's other names count as globals. Offsets start at the statement.
     pub fn outline(&self, statement: usize) -> Option<Outline> {
         let file_type = if self.file_type.has_markup() { FileType::TypeScript } else { self.file_type };

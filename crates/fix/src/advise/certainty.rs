@@ -8,9 +8,10 @@ use layerlint_syntax::{ImportKind, Language};
 use rayon::prelude::*;
 
 use super::site::Site;
+use crate::decorators;
 use crate::effects::registers;
 use crate::memo::Memo;
-use crate::moves::{ModuleString, guards, is_harmless, strings_among, twins};
+use crate::moves::{ModuleString, guards, strings_among, twins};
 use crate::workbench::Workbench;
 
 /// A file that loads more files with effects than this is not compared with another route.
@@ -167,8 +168,7 @@ impl Certainty {
             let is_foreign =
                 |action: &String| action.split_once('.').is_none_or(|(owner, _)| skeleton.defining(owner).is_empty());
             let acts = |statement: &Statement| {
-                statement.actions.iter().any(is_foreign)
-                    || statement.decorators.iter().any(|decorator| !is_harmless(decorator))
+                statement.actions.iter().any(is_foreign) || decorators::registering(bench, file, statement).is_some()
             };
             skeleton.statements.iter().any(acts)
                 || (0..skeleton.statements.len()).any(|index| registers(bench, file, index))

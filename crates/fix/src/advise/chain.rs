@@ -2,6 +2,7 @@
 
 use layerlint_check::{Finding, Hop, Violation};
 use layerlint_graph::{Edge, FileId};
+use layerlint_syntax::skeleton::Skeleton;
 use layerlint_syntax::{ImportKind, Scope};
 use rustc_hash::FxHashSet;
 
@@ -31,7 +32,7 @@ pub enum Cost {
     Redesign,
     /// No definite change is known, so the loosest import is named.
     Unknown(Tie),
-    /// It would take apart a file that is entitled to its import.
+    /// It would take apart a file that is entitled to its import, or leave it with others of the kind.
     Unfair,
 }
 
@@ -61,7 +62,8 @@ pub fn is_entitled(adviser: &Adviser, end: &Site) -> bool {
     }
     let (mut entries, mut seen, mut open) = (0, FxHashSet::from_iter([end.file]), vec![end.file]);
     while let Some(file) = open.pop().filter(|_| entries <= MAX_ENTRIES) {
-        for (importer, _) in bench.importers(file).unwrap_or_default() {
+        let Ok(importers) = bench.importers(file) else { return false };
+        for (importer, _) in importers {
             let path = bench.path(importer);
             if bench.is_test_file(importer) {
                 continue;
@@ -90,17 +92,15 @@ pub fn in_demo<'a>(bench: &Workbench, finding: &'a Finding) -> Option<&'a Hop> {
         let import = bench.graph.import(file, edge);
         let may_be =
             import.span.start.column > 1 && import.kind == ImportKind::Static && import.scope != Scope::Function;
-        may_be
-            && bench.skeleton(file).is_ok_and(|skeleton| {
-                let statement = skeleton.statement_at(skeleton.imports[edge.import as usize].range.start);
-                statement.is_some_and(|index| skeleton.code(index).starts_with("if __name__"))
-            })
+        let is_in_block =
+            |skeleton: &Skeleton| skeleton.is_in_main_block(skeleton.imports[edge.import as usize].range.start);
+        may_be && bench.skeleton(file).is_ok_and(is_in_block)
     })
 }
 
 pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) -> Cost {
     let Action::Blocked { instead, usage, .. } = &remedy.action else {
-        return if is_entitled { Cost::Redesign } else { Cost::Small };
+        return if is_entitled || is_one_of_many(adviser, site) { Cost::Redesign } else { Cost::Small };
     };
     let is_start = site.finding().path == site.path();
     let tie = match adviser.bench.is_eager(site.file, site.edge) {
@@ -110,15 +110,20 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         true => Tie::AtLoad,
     };
     match instead {
+        _ if !is_start && is_one_of_many(adviser, site) => Cost::Unfair,
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
-        Some(Instead::Interface(own)) if own.members.is_empty() || (is_start && own.users.len() > 1) => {
+        Some(Instead::Interface(own))
+            if (own.size() == 0 && own.held.is_none()) || (is_start && own.users.len() > 1) =>
+        {
             Cost::Unknown(tie)
         }
-        Some(Instead::Hook(_) | Instead::Interface(_)) if is_start || is_higher(adviser, site) => Cost::Redesign,
+        Some(Instead::Hook(_) | Instead::Interface(_)) if is_start => Cost::Redesign,
         Some(Instead::Parameter) if is_start => Cost::Redesign,
         _ if is_start => Cost::AtStart,
-        Some(Instead::Interface(own)) if own.members.len() <= FEW_MEMBERS && own.values.is_empty() => Cost::Slight,
-        Some(Instead::Copy(_) | Instead::MoveDown(_) | Instead::MoveMethod { .. }) => Cost::Small,
+        Some(Instead::Interface(own)) if own.size() <= FEW_MEMBERS && own.values.is_empty() => Cost::Slight,
+        Some(Instead::Copy(_) | Instead::MoveDown(_) | Instead::Extract { .. } | Instead::MoveMethod { .. }) => {
+            Cost::Small
+        }
         // What is only a type, or is put off, is already something that the file can live without.
         Some(Instead::Hook(_) | Instead::Interface(_)) if is_entitled && tie <= Tie::Deferred => Cost::Redesign,
         Some(Instead::MoveUp(ascent)) if ascent.is_by_callers => Cost::Unfair,
@@ -129,10 +134,14 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
     }
 }
 
-fn is_higher(adviser: &Adviser, site: &Site) -> bool {
+/// Whether a chain ends in an import of a file in no layer that is itself of the higher layer's height.
+pub fn is_one_of_many(adviser: &Adviser, site: &Site) -> bool {
+    if chains(site).next().is_none() || site.is_in_order(adviser) || site.boundary().is_none() {
+        return false;
+    }
     let (graph, rules, finding) = (adviser.bench.graph, &adviser.rules, site.finding());
-    let is_above =
-        |path: &str| rules.layer_of(finding, path).is_some() && !rules.all_may_import(&[&finding.path], path);
+    let height = |path: &str| rules.layers_from(finding, path).len();
+    let is_above = |path: &str| height(path) > height(&finding.path);
     let upward: Vec<_> =
         graph.edges(site.file).iter().filter(|edge| graph.target_path(edge).is_some_and(is_above)).collect();
     upward.len() >= MIN_FOR_HIGHER && upward.iter().any(|edge| adviser.bench.is_eager(site.file, edge))

@@ -7,10 +7,9 @@ use layerlint_syntax::{Form, Language};
 
 use super::Adviser;
 use super::site::Site;
-use crate::moves::is_harmless;
 use crate::rewrite::module_members;
 use crate::workbench::{Importers, Workbench};
-use crate::{Named, Place};
+use crate::{Named, Place, decorators};
 
 /// With more functions or calls to change than these, neither a parameter nor a move is the answer.
 pub const MAX_USERS: usize = 3;
@@ -47,6 +46,13 @@ pub struct Dependents {
     pub decorator: Option<String>,
     /// One of them is used other than by a call, so that its signature is not free to change.
     pub is_passed_on: bool,
+}
+
+impl Dependents {
+    /// The definitions of the site's file that would have to move.
+    pub fn names(&self) -> Vec<String> {
+        self.users.iter().chain(self.inside.iter().map(|own| &own.name)).cloned().collect()
+    }
 }
 
 /// The error means that there is too much of it in the file itself. It holds a use that must stay below.
@@ -100,11 +106,10 @@ impl Search<'_, '_> {
         if statement.kind == StatementKind::Class && statement.range.len() > MAX_BYTES {
             return None;
         }
-        if let Some(decorator) = statement.decorators.iter().find(|decorator| !is_harmless(decorator)) {
+        if let Some(decorator) = decorators::registering(bench, home, statement) {
             found.decorator.get_or_insert_with(|| decorator.clone());
         }
-        let is_free = |file: FileId| file != site.file && may_gain(adviser, site, file);
-        let is_unbound = |file: FileId| is_free(file) || is_tangled(adviser, site, file);
+        let is_unbound = |file: FileId| is_unbound(adviser, site, file);
         let (uses, barrels) = uses_of(bench, home, name, &is_unbound)?;
         found.is_exported |= !barrels.is_empty();
         if let Some(&barrel) = barrels.iter().find(|&&barrel| !is_unbound(barrel)) {
@@ -119,13 +124,12 @@ impl Search<'_, '_> {
             let place = bench.place(file, range.start);
             if is_unbound(file) {
                 found.is_handed_out |= !is_call && !is_mention;
-                found.has_tangled_use |= !is_free(file);
+                found.has_tangled_use |= !may_gain(adviser, site, file);
                 found.allowed_uses.extend((is_call || !is_mention).then_some(place));
                 continue;
             }
             // A file that can be run as a program goes on doing so where it is put.
-            let statement = skeleton.statement_at(range.start).filter(|_| file == site.file);
-            if statement.is_some_and(|index| skeleton.code(index).starts_with("if __name__")) {
+            if file == site.file && skeleton.is_in_main_block(range.start) {
                 found.is_passed_on = true;
                 continue;
             }
@@ -254,6 +258,11 @@ fn uses_through(bench: &Workbench, file: FileId, edge: &Edge, name: &str) -> Opt
         uses.extend(mentions(skeleton, local).into_iter().map(|at| (file, at..at + local.len())));
     }
     Some(uses)
+}
+
+/// Whether nothing would be worse if a file made the site's import.
+pub fn is_unbound(adviser: &Adviser, site: &Site, file: FileId) -> bool {
+    may_gain(adviser, site, file) || is_tangled(adviser, site, file)
 }
 
 /// Whether a file in no layer leads to forbidden code already, so that the site's layer loses nothing if it needs more.

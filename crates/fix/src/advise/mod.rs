@@ -24,9 +24,11 @@ mod chain;
 mod dependents;
 mod homes;
 mod import_type;
+mod members;
 mod move_down;
 mod move_up;
 mod move_whole;
+mod one_plan;
 mod port;
 mod purity;
 mod reroute;
@@ -40,6 +42,7 @@ mod usage;
 use std::sync::Arc;
 
 use by_hand::side::{Side, Wanted};
+use by_hand::stand_in::stand_in;
 use certainty::Certainty;
 use dependents::Dependents;
 use layerlint_check::{Finding, Project, Selection, Violation, with_judges};
@@ -51,7 +54,7 @@ use rules::Rules;
 use site::Site;
 
 use crate::memo::Memo;
-use crate::moves::{Bundle, Helpers};
+use crate::moves::{Bundle, Helpers, Need};
 use crate::trial::try_each;
 use crate::workbench::{Precision, Workbench};
 use crate::{Advice, MoveRequest, Refusal};
@@ -120,6 +123,7 @@ fn with_adviser<'f>(
                     certainty: Certainty::default(),
                     purity: Purity::default(),
                     bundles: Memo::default(),
+                    lean_bundles: Memo::default(),
                     sides: Memo::default(),
                     members: Memo::default(),
                     splits: Memo::default(),
@@ -132,12 +136,15 @@ fn with_adviser<'f>(
     }
 }
 
+type Bundles = Memo<(FileId, Vec<String>), Result<Arc<Bundle>, Refusal>>;
+
 pub struct Adviser<'a> {
     pub bench: &'a Workbench<'a>,
     pub rules: Rules<'a>,
     certainty: Certainty,
     purity: Purity,
-    bundles: Memo<(FileId, Vec<String>), Result<Arc<Bundle>, Refusal>>,
+    bundles: Bundles,
+    lean_bundles: Bundles,
     sides: Memo<(Wanted, Option<FileId>), Side>,
     /// The members of a type that some files read, and whether there may be more.
     members: Memo<(Wanted, Side), (Vec<String>, bool)>,
@@ -152,6 +159,15 @@ impl<'a> Adviser<'a> {
     fn bundle(&self, home: FileId, names: &[String]) -> Result<Arc<Bundle>, Refusal> {
         let gather = || Bundle::gather(self.bench, home, names, Helpers::Take, move_down::MAX_BYTES).map(Arc::new);
         self.bundles.get((home, names.to_vec()), gather)
+    }
+
+    /// The same without the helpers that have a stand-in, which only a move by hand can put in their place.
+    fn lean_bundle(&self, home: FileId, names: &[String]) -> Result<Arc<Bundle>, Refusal> {
+        let has_stand_in = |need: &Need| stand_in(self.bench, home, need).is_some();
+        self.lean_bundles.get((home, names.to_vec()), || {
+            Bundle::gather_with(self.bench, home, names, move_down::MAX_BYTES, &|_, need| Ok(!has_stand_in(need)))
+                .map(Arc::new)
+        })
     }
 
     /// Gives the remedies that only edit an import, and returns the findings that have none.

@@ -53,7 +53,9 @@ pub fn advise<'a>(adviser: &Adviser<'a>, sites: &[&Site<'a>]) -> Vec<Result<Reme
     let mut results: Vec<_> = wanted.iter().map(|wanted| Err(wanted.as_ref().err().cloned().flatten())).collect();
     let bundles: Vec<_> = wanted
         .iter()
-        .map(|wanted| wanted.as_ref().ok().filter(|own| own.rest.is_empty()).map(|own| &*own.bundle))
+        .map(|wanted| {
+            wanted.as_ref().ok().filter(|own| own.rest.is_empty() && own.copies.is_empty()).map(|own| &*own.bundle)
+        })
         .collect();
     for (site, remedy) in move_whole::advise(adviser, sites, &bundles) {
         results[site] = Ok(remedy);

@@ -12,10 +12,7 @@ use super::move_down::MAX_BYTES;
 use super::site::Site;
 use super::usage::usage;
 use super::{Adviser, chain, homes};
-use crate::moves::{
-    Bundle, DefinitionMove, Helpers, is_scanned, layout_with, move_files, publishes, require_free, require_unbound,
-    with_twins,
-};
+use crate::moves::{Bundle, DefinitionMove, Helpers, is_scanned, layout_with, move_file, publishes, require_free};
 use crate::trial::try_built;
 use crate::workbench::{Importers, Workbench};
 use crate::{Action, MoveRequest, Reason, Refusal, Remedy};
@@ -154,11 +151,7 @@ fn build(
     to: &str,
 ) -> Result<SourceChange, Refusal> {
     match candidate {
-        Candidate::File => {
-            let moves = with_twins(bench.tree, site.path(), to)?;
-            require_unbound(bench, &moves)?;
-            move_files(bench, &moves)
-        }
+        Candidate::File => move_file(bench, site.path(), to),
         Candidate::Definitions(bundle) => {
             let followers = callers(bench, site.file, bundle.names.clone())
                 .ok_or_else(|| Refusal::new(site.path(), Reason::Unreadable))?

@@ -8,7 +8,7 @@ use layerlint_graph::{FileId, path};
 use super::Adviser;
 use super::by_hand::side;
 use super::site::Site;
-use crate::moves::{Bundle, Helpers, move_files, require_free, require_unbound, with_twins};
+use crate::moves::{Bundle, Helpers, move_file, require_free};
 use crate::trial::try_built;
 use crate::{Action, MoveRequest, Remedy};
 
@@ -39,11 +39,7 @@ pub fn advise(adviser: &Adviser, sites: &[&Site], bundles: &[Option<&Bundle>]) -
             moves.push((MoveRequest { from: from.to_owned(), names: Vec::new(), to }, wanted));
         }
     }
-    let build = |(request, _): &(MoveRequest, _)| {
-        let moves = with_twins(bench.tree, &request.from, &request.to)?;
-        require_unbound(bench, &moves)?;
-        move_files(bench, &moves)
-    };
+    let build = |(request, _): &(MoveRequest, _)| move_file(bench, &request.from, &request.to);
     let mut remedies = Vec::new();
     for ((request, wanted), result) in moves.iter().zip(try_built(bench.project, moves.iter().map(build).collect())) {
         for &(index, _) in wanted {

@@ -8,8 +8,10 @@ use layerlint_graph::FileId;
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
+use super::by_hand::declared;
+use super::by_hand::side::Wanted;
+use super::members::member_around;
 use super::port;
-use super::usage::member_around;
 use crate::effects::{is_write, lists};
 use crate::memo::Memo;
 use crate::moves::{Bundle, Source, guards};
@@ -21,11 +23,13 @@ const PURE_PYTHON: &str = "__future__ abc array ast base64 binascii bisect calen
     dataclasses datetime decimal difflib email enum fnmatch fractions functools hashlib heapq hmac html http.HTTPStatus inspect \
     ipaddress itertools json keyword logging.CRITICAL logging.DEBUG logging.ERROR logging.FATAL logging.INFO logging.NOTSET logging.WARN \
     logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.join os.path.splitext pathlib.PurePath \
-    pathlib.PurePosixPath posixpath pprint re shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
-    uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pydantic \
+    pathlib.PurePosixPath posixpath pprint random re secrets shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
+    uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pendulum pydantic pytz \
     typing_extensions voluptuous yarl django.core.exceptions django.utils";
 /// The parts of those that read or write files.
 const IMPURE_PYTHON: &str = "codecs.open numpy.load numpy.loadtxt numpy.save numpy.savetxt numpy.fromfile numpy.memmap";
+/// These neither compute nor talk to the world. Code that only calls a user of one is not doubted for that.
+const QUIET_PYTHON: &str = "asyncio contextvars logging sys threading time";
 const PURE_SCRIPT: &str = "assert buffer path querystring url util @emotion @mui @noble @scure @std/fmt @std/path abitype class-variance-authority \
     classnames clsx date-fns dayjs decimal.js immer lodash lodash-es luxon pathe picocolors prop-types ramda react tailwind-merge ts-pattern type-fest \
     valibot yup zod";
@@ -99,19 +103,27 @@ impl Purity {
         if bundle.is_types_only(skeleton) {
             return Ok(());
         }
+        // What a data model's validators use only looks at the value that they are given.
+        let is_in_model = |at: usize| {
+            let name = skeleton.statement_at(at).and_then(|index| skeleton.statements[index].defines.first());
+            let is_model = |name: &String| declared::is_data_model(bench, &Wanted { home, name: name.clone() });
+            beside.is_some() && name.is_some_and(is_model) && is_in_validator(skeleton, at)
+        };
         for need in bundle.needs.iter().filter(|need| !need.is_in_type) {
             if let Source::Item(item) = need.source
                 && !is_table(skeleton, need.at)
                 && let Some(package) = impure_package(bench, home, item, need.at)
+                && !is_in_model(need.at)
             {
                 let place = bench.place(home, skeleton.syntax(&skeleton.items[item]).range.start);
                 return refuse(Reason::Needs(package), need.at).map_err(|refusal: Refusal| refusal.at(place));
             }
         }
         for edge in bundle.inner_edges(bench)?.into_iter().filter(|edge| edge.target.file().is_none()) {
-            let specifier = bench.graph.specifier(home, edge);
-            if !is_pure_module(skeleton.language(), specifier) {
-                return refuse(Reason::Needs(specifier.to_owned()), skeleton.imports[edge.import as usize].range.start);
+            let (specifier, at) =
+                (bench.graph.specifier(home, edge), skeleton.imports[edge.import as usize].range.start);
+            if !is_pure_module(skeleton.language(), specifier) && !is_in_model(at) {
+                return refuse(Reason::Needs(specifier.to_owned()), at);
             }
         }
         if let Some((name, at)) = bundle.globals.iter().find(|(name, _)| is_impure_global(skeleton.language(), name)) {
@@ -163,9 +175,8 @@ impl Purity {
                 let item = importing_items(skeleton, word, at).pop();
                 let is_unbound = item.is_none() && skeleton.defining(word).is_empty();
                 let outlet = match item.and_then(|item| impure_package(bench, file, item, at)) {
-                    Some(package) => {
-                        Some(package).filter(|package| !package.starts_with("logging") && !package.starts_with("sys."))
-                    }
+                    Some(package) => Some(package)
+                        .filter(|package| !lists(QUIET_PYTHON, package.split('.').next().unwrap_or_default())),
                     None if is_unbound => {
                         (is_impure_global(skeleton.language(), word) && word != "print").then(|| word.to_owned())
                     }
@@ -179,6 +190,20 @@ impl Purity {
         }
         None
     }
+}
+
+/// Whether a decorator makes a validator of the method around an offset.
+fn is_in_validator(skeleton: &Skeleton, at: usize) -> bool {
+    let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { return false };
+    let mut methods = skeleton.text[statement.range.start..at].rsplit("def ");
+    methods.nth(1).is_some_and(|before| {
+        before
+            .lines()
+            .rev()
+            .skip(1)
+            .take_while(|line| line.trim().starts_with('@'))
+            .any(|line| line.contains("validator"))
+    })
 }
 
 /// The package or standard module that an item comes from, unless what is read of it at `at` only computes.
@@ -211,10 +236,8 @@ fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -> Op
 pub fn require_no_traffic(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
     let is_outlet = |name: &str| lists("fetch XMLHttpRequest WebSocket EventSource localStorage indexedDB", name);
     let mut used = bundle.globals.iter().filter(|(name, _)| is_outlet(name)).map(|(name, at)| (name, *at));
-    let mut services = bundle
-        .needs
-        .iter()
-        .filter(|need| !need.is_in_type && is_named_as_service(&need.name) && !need.name.ends_with("Context"));
+    let is_service = |name: &str| is_named_as_service(name) && !name.ends_with("Context") && !name.ends_with("Cache");
+    let mut services = bundle.needs.iter().filter(|need| !need.is_in_type && is_service(&need.name));
     match used.next().or(services.next().map(|need| (&need.name, need.at))) {
         Some((name, at)) => {
             Err(Refusal::new(&bundle.names[0], Reason::Needs(name.clone())).at(bench.place(bundle.home, at)))
@@ -226,12 +249,7 @@ pub fn require_no_traffic(bench: &Workbench, bundle: &Bundle) -> Result<(), Refu
 /// What is cut out of a generated file comes back, and an empty interface is there for other files to add to.
 pub fn require_own(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
     let skeleton = bench.skeleton(bundle.home)?;
-    let first = skeleton.statements.iter().find(|statement| statement.kind != StatementKind::Text);
-    let header = skeleton.text[..first.map_or(0, |first| first.range.start)].to_lowercase();
-    if ["@generated", "do not edit", "automatically generated", "auto-generated"]
-        .iter()
-        .any(|mark| header.contains(mark))
-    {
+    if is_generated(skeleton) {
         return Err(Refusal::new(&bundle.names[0], Reason::Generated).at(bundle.place(bench)));
     }
     for name in &bundle.names {
@@ -241,6 +259,12 @@ pub fn require_own(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
         }
     }
     Ok(())
+}
+
+pub fn is_generated(skeleton: &Skeleton) -> bool {
+    let first = skeleton.statements.iter().find(|statement| statement.kind != StatementKind::Text);
+    let header = skeleton.text[..first.map_or(0, |first| first.range.start)].to_lowercase();
+    ["@generated", "do not edit", "automatically generated", "auto-generated"].iter().any(|mark| header.contains(mark))
 }
 
 /// A class whose methods change its fields may wrap a resource that it was handed.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::chain::{self, Cost};
+use super::one_plan::{self, Plan};
 use super::site::{self, Site};
 use super::{Adviser, MAX_SITES, by_hand, move_down, move_up, port, test_code, usage};
 use crate::trial::try_built;
@@ -47,7 +48,11 @@ pub fn advise<'a>(adviser: &Adviser<'a>, findings: &[&'a Finding], advice: &mut 
         site.advise(remedy, advice);
     }
 
-    let ends = moved_down(adviser, &sites, advice);
+    // One import less does nothing for the chains through a file that has many more of the kind.
+    let is_one_of_many = |site: &&Site<'a>| advice.edited.is_empty() && chain::is_one_of_many(adviser, site);
+    let (of_many, sites): (Vec<_>, Vec<_>) = sites.into_iter().partition(is_one_of_many);
+    let mut ends = moved_down(adviser, &sites, advice);
+    ends.extend(of_many.into_iter().map(|site| Blocked { site, refusal: None }));
     let is_entitled = |end: &Blocked<'_, 'a>| advice.edited.is_empty() && chain::is_entitled(adviser, end.site);
     let (entitled, others): (Vec<_>, Vec<_>) = ends.into_par_iter().partition(is_entitled);
     let others = moved_up(adviser, others, advice);
@@ -56,11 +61,13 @@ pub fn advise<'a>(adviser: &Adviser<'a>, findings: &[&'a Finding], advice: &mut 
 
     // A chain can be cut earlier too, where a file may want only a helper of the one that leads on.
     let (mut earlier, mut worth_weighing) = (Vec::new(), FxHashSet::default());
-    for (index, (end, _, cost)) in by_hand.iter().enumerate().filter(|(_, (_, _, cost))| *cost > Cost::Slight) {
-        for finding in chain::chains(end).filter(|finding| advice.blamed(finding).is_none()) {
+    let going_up: FxHashSet<_> =
+        by_hand.iter().filter(|plan| plan.ascent().is_some()).map(|plan| plan.site.path()).collect();
+    for (index, end) in by_hand.iter().enumerate().filter(|(_, end)| end.cost > Cost::Slight) {
+        for finding in chain::chains(end.site).filter(|finding| advice.blamed(finding).is_none()) {
             let length = if index < entitled.len() { finding.chain.len() - 1 } else { 1 };
             earlier.extend(finding.chain[..length].iter().map(|hop| (finding, hop)));
-            if *cost >= Cost::Redesign {
+            if end.cost >= Cost::Redesign || going_up.contains(finding.path.as_str()) {
                 worth_weighing.insert(&finding.chain[0]);
             }
         }
@@ -71,8 +78,9 @@ pub fn advise<'a>(adviser: &Adviser<'a>, findings: &[&'a Finding], advice: &mut 
     let starts = moved_up(adviser, starts, advice);
     by_hand.extend(weighed(adviser, &starts, false));
 
-    by_hand.sort_by_key(|&(_, _, cost)| cost);
-    for (site, remedy, _) in by_hand {
+    one_plan::share_moves_up(adviser, &mut by_hand);
+    by_hand.sort_by_key(|plan| plan.cost);
+    for Plan { site, remedy, .. } in by_hand {
         site.advise(remedy, advice);
     }
 }
@@ -139,11 +147,7 @@ fn moved_up<'s, 'a>(adviser: &Adviser<'a>, blocked: Vec<Blocked<'s, 'a>>, advice
 }
 
 /// The change by hand for each site, with its cost.
-fn weighed<'s, 'a>(
-    adviser: &Adviser<'a>,
-    blocked: &[Blocked<'s, 'a>],
-    is_entitled: bool,
-) -> Vec<(&'s Site<'a>, Remedy, Cost)> {
+fn weighed<'s, 'a>(adviser: &Adviser<'a>, blocked: &[Blocked<'s, 'a>], is_entitled: bool) -> Vec<Plan<'s, 'a>> {
     let usages: Vec<_> = blocked.par_iter().map(|blocked| usage::usage(adviser.bench, blocked.site)).collect();
     let mut running = FxHashSet::default();
     for (blocked, usage) in blocked.iter().zip(&usages).filter(|(_, usage)| !usage.is_only_types) {
@@ -157,7 +161,7 @@ fn weighed<'s, 'a>(
     drop_forbidden_homes(adviser, &mut remedies);
     let weigh = |(blocked, remedy): (&Blocked<'s, 'a>, Remedy)| {
         let cost = chain::cost(adviser, blocked.site, &remedy, is_entitled);
-        (blocked.site, remedy, cost)
+        Plan { site: blocked.site, remedy, cost }
     };
     blocked.iter().zip(remedies).map(weigh).collect()
 }

@@ -10,7 +10,8 @@ use layerlint_syntax::{ImportItem, Scope, Span};
 use rustc_hash::FxHashMap;
 
 use super::Adviser;
-use super::usage::{is_in_name, member_around};
+use super::members::member_around;
+use super::usage::is_in_name;
 use crate::rewrite::{ImportEditor, module_members};
 use crate::workbench::Workbench;
 use crate::{Action, Advice, Edit, Reason, Refusal, Remedy};

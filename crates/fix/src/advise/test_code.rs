@@ -1,18 +1,24 @@
 //! Product code is not rearranged for the sake of a test. Works out where the test goes instead.
 
+use std::collections::BTreeSet;
+
 use layerlint_check::Finding;
 use layerlint_graph::{Edge, FileId, SourceTree, path};
-use layerlint_syntax::skeleton::StatementKind;
+use layerlint_syntax::skeleton::Skeleton;
 use rustc_hash::FxHashSet;
 
 use super::site::Site;
+use super::usage::{MAX_USES, is_in_name};
 use super::{Adviser, chain};
 use crate::Action;
 
 const TEST_FOLDERS: [&str; 3] = ["tests", "test", "__tests__"];
 const MAX_ALONG: usize = 20;
 const MAX_LINES: usize = 8;
-const LINES_FOR_EACH_USE: usize = 100;
+/// If more of a file's cases than one in so many need the import, the file goes whole.
+const CASES_FOR_EACH_MOVED: usize = 4;
+/// The last is for a story.
+const CASE_STARTS: [&str; 7] = ["def test", "async def test", "it(", "it.", "test(", "test.", "export const "];
 
 pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Action {
     let (bench, rules, finding) = (adviser.bench, &adviser.rules, site.finding());
@@ -54,30 +60,54 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Action {
     }
 }
 
-/// The lines that use the target, if they are a small part of the file that none of its `importers` takes.
+/// The lines that use the target, if they are in a few of the file's cases, none of which its `importers` take.
 fn few_uses<'a>(adviser: &Adviser<'a>, site: &Site<'a>, importers: &[String]) -> Option<Vec<u32>> {
     let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(site.file).ok()?);
-    let mut uses = site.uses(bench).ok()?;
-    for twin in site.twins(bench) {
-        uses.extend(site.beside(site.file, twin).uses(bench).ok()?);
+    let height = |path: &str| adviser.rules.layers_from(site.finding(), path).len();
+    let is_upward = |edge: &Edge| bench.graph.target_path(edge).is_some_and(|path| height(path) > height(site.path()));
+    // If the file's other imports make it go whole, this one needs no plan of its own.
+    let (mut uses, mut all_uses) = (Vec::new(), Vec::new());
+    for edge in bench.graph.edges(site.file).iter().filter(|&edge| edge.target == site.edge.target || is_upward(edge)) {
+        let found = site.beside(site.file, edge).uses(bench).ok()?;
+        uses.extend(found.iter().filter(|_| edge.target == site.edge.target));
+        all_uses.extend(found);
     }
-    uses.sort_unstable();
-    let mut statements: Vec<_> = uses.iter().filter_map(|&at| skeleton.statement_at(at)).collect();
-    statements.dedup();
+    if all_uses.len() > MAX_USES {
+        return None;
+    }
+    // A use outside all cases is in the set-up or in a helper, which any case may need.
+    let cases = all_uses.iter().map(|&at| case_around(skeleton, at)).collect::<Option<BTreeSet<_>>>()?;
+    let lines: BTreeSet<_> = uses.iter().map(|&at| skeleton.line(at)).collect();
     let is_needed = |name: &String| {
         let is_taken = |&(file, edge): &(FileId, &Edge)| {
             importers.iter().any(|path| path == bench.path(file)) && bench.may_take(file, edge, name)
         };
         skeleton.mentions(name).len() > 1 || bench.importers(site.file).is_ok_and(|all| all.iter().any(is_taken))
     };
-    let mut lines: Vec<_> = uses.into_iter().map(|at| skeleton.line(at)).collect();
-    lines.dedup();
-    let size: usize = statements.iter().map(|&index| skeleton.code(index).len()).sum();
-    let is_small = 4 * size
-        < skeleton.statements.iter().filter(|own| own.kind != StatementKind::Import).map(|own| own.range.len()).sum()
-        || LINES_FOR_EACH_USE * (lines.len() + 1) <= skeleton.text.lines().count();
-    let is_free = !statements.iter().flat_map(|&index| &skeleton.statements[index].defines).any(is_needed);
-    (is_small && is_free && lines.len() <= MAX_LINES).then_some(lines)
+    let mut defined =
+        uses.iter().filter_map(|&at| skeleton.statement_at(at)).flat_map(|index| &skeleton.statements[index].defines);
+    let is_small = CASES_FOR_EACH_MOVED * cases.len() <= skeleton.text.lines().filter(|line| starts_case(line)).count();
+    (is_small && lines.len() <= MAX_LINES && !defined.any(is_needed)).then(|| lines.into_iter().collect())
+}
+
+fn starts_case(line: &str) -> bool {
+    CASE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
+}
+
+/// Where the case starts that holds an offset: the nearest such line, among those that it is indented under.
+fn case_around(skeleton: &Skeleton, at: usize) -> Option<usize> {
+    let (mut start, mut least) = (skeleton.line_start(at), usize::MAX);
+    loop {
+        let line = skeleton.text[start..].lines().next().unwrap_or_default();
+        let indent = line.len() - line.trim_start().len();
+        if indent < least && line.trim_start().starts_with(is_in_name) && !skeleton.is_prose(start + indent) {
+            if starts_case(line) {
+                return Some(start);
+            }
+            least = indent;
+        }
+        start = skeleton.line_start(start.checked_sub(1).filter(|_| least > 0)?);
+    }
 }
 
 /// The tests that import the site's file, and would so be left with a chain to its target.

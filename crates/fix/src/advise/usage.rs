@@ -3,6 +3,7 @@
 use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 use layerlint_syntax::{ImportKind, Language};
 
+use super::members::member_around;
 use super::site::Site;
 use crate::workbench::Workbench;
 use crate::{Usage, User};
@@ -14,7 +15,8 @@ pub const MAX_USES: usize = 300;
 
 pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     let is_type = bench.graph.import(site.file, site.edge).kind == ImportKind::Type && !is_also_run(bench, site);
-    let mut usage = Usage { is_only_types: is_type || site.takes_only_types(bench), ..Usage::default() };
+    let takes_types = site.takes_only_types(bench);
+    let mut usage = Usage { is_only_types: is_type || takes_types, ..Usage::default() };
     let (Ok(skeleton), Ok(uses)) = (bench.skeleton(site.file), site.uses(bench)) else { return usage };
     if uses.len() > MAX_USES {
         return usage;
@@ -25,6 +27,10 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     let is_script = skeleton.language() == Language::TypeScript;
     let running: Vec<_> = uses.iter().copied().filter(|&at| !is_annotation(skeleton, at)).collect();
 
+    // Python may bind the same name another way when it runs.
+    let is_called =
+        |&at: &usize| after(at).trim_start_matches(|letter| is_in_name(letter) || letter == '.').starts_with('(');
+    usage.is_only_types &= is_script || takes_types || !running.iter().any(is_called);
     usage.has_annotations = running.len() < uses.len();
     usage.is_only_types |= all(&uses, &|at| before(at).ends_with("<typeof ") || before(at).ends_with(": typeof "));
     let may_be_type = |at: usize| !after(at).starts_with('(') && !before(at).ends_with("new ");
@@ -64,7 +70,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
                         .is_some_and(|(_, value)| value.trim_start().starts_with('{'));
                 usage.is_in_object |= is_object;
             }
-            _ if is_for_checker(skeleton, at) => {}
+            _ if is_for_checker(skeleton, at) || are_in_types(skeleton, &[at]) => {}
             _ if usage.at_load.len() < MAX_LINES => usage.at_load.push(skeleton.line(at)),
             _ => {}
         }
@@ -78,14 +84,16 @@ fn are_in_types(skeleton: &Skeleton, uses: &[usize]) -> bool {
     uses.chunk_by(|&a, &b| skeleton.statement_at(a) == skeleton.statement_at(b)).all(|uses| {
         let Some(index) = skeleton.statement_at(uses[0]) else { return false };
         let statement = &skeleton.statements[index];
-        if statement.kind == StatementKind::Type {
+        // `import Point = Shapes.Point` is how a namespace's types are named.
+        let is_alias = skeleton.code(index).starts_with("import ") && skeleton.language() == Language::TypeScript;
+        if statement.kind == StatementKind::Type || is_alias {
             return true;
         }
         // Parsing is slow, so it only confirms what the text suggests.
         let start = statement.range.start;
         let is_likely = |&at: &usize| {
             is_annotation(skeleton, at)
-                || skeleton.text[..at].trim_end().ends_with(['|', '<', '&', '['])
+                || skeleton.text[..at].trim_end().ends_with(['|', '<', '&', '[', '='])
                 || skeleton.text[..at].ends_with(" as ")
         };
         uses.iter().any(is_likely)
@@ -144,31 +152,6 @@ fn is_deferred(skeleton: &Skeleton, statement: &Statement, at: usize) -> bool {
         StatementKind::Type => true,
         _ => false,
     }
-}
-
-/// The method or field of a class that holds an offset. Members are the least indented lines of the body.
-pub fn member_around<'s>(skeleton: &'s Skeleton, class: &Statement, at: usize) -> Option<&'s str> {
-    if class.kind != StatementKind::Class {
-        return None;
-    }
-    let (mut member, mut least) = (None, usize::MAX);
-    let mut start = class.range.start;
-    for line in skeleton.text[class.range.clone()].split_inclusive('\n') {
-        if start > at {
-            break;
-        }
-        let code = line.trim_start();
-        let indent = line.len() - code.len();
-        if indent > 0 && indent <= least && code.starts_with(is_in_name) && !skeleton.is_prose(start + indent) {
-            least = indent;
-            member = code
-                .split(['(', '<', ':', '=', '?', '!', ';', '['])
-                .next()
-                .and_then(|head| head.split_whitespace().last());
-        }
-        start += line.len();
-    }
-    member.filter(|name| name.chars().all(is_in_name))
 }
 
 pub fn is_in_name(letter: char) -> bool {

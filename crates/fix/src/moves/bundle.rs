@@ -61,6 +61,19 @@ impl Bundle {
         helpers: Helpers,
         max_bytes: usize,
     ) -> Result<Self, Refusal> {
+        Self::gather_with(bench, home, names, max_bytes, &|bundle, need| {
+            Ok(helpers == Helpers::Take || bundle.is_only_its_helper(bench, &need.name)?)
+        })
+    }
+
+    /// `takes` says whether a use makes a helper come along.
+    pub fn gather_with(
+        bench: &Workbench,
+        home: FileId,
+        names: &[String],
+        max_bytes: usize,
+        takes: &dyn Fn(&Self, &Need) -> Result<bool, Refusal>,
+    ) -> Result<Self, Refusal> {
         let skeleton = bench.skeleton(home)?;
         traps::require_module(bench, home)?;
         let (statements, needs, globals, load_calls) = Default::default();
@@ -91,7 +104,7 @@ impl Bundle {
             }
             let mut comes_along = None;
             for need in bundle.needs.iter().filter(|need| need.source == Source::Home) {
-                if helpers == Helpers::Take || bundle.is_only_its_helper(bench, &need.name)? {
+                if takes(&bundle, need)? {
                     comes_along = Some(need.name.clone());
                     break;
                 }

@@ -206,6 +206,8 @@ fn arrange<'a>(
     let (graph, home) = (bench.graph, bundle.home);
     let offered: Vec<&str> = bundle.names.iter().flat_map(|name| bench.offered_as(bundle.home, name)).collect();
     let mut users = bench.importers(home)?;
+    // If only types are taken from a file that has values, something else loads it.
+    let is_only_named = users.iter().all(|&(file, edge)| graph.import(file, edge).kind == ImportKind::Type);
     users.retain(|&(file, edge)| offered.iter().any(|name| bench.may_take(file, edge, name)));
     let all_follow = is_thorough && users.len() <= MAX_FOLLOWERS;
 
@@ -216,6 +218,10 @@ fn arrange<'a>(
     // An offender may come by way of a barrel, and must follow too. The barrel's own import is among the users.
     let mut followers: Importers =
         offenders.iter().copied().filter(|offender| offender.0 != home && takes_moved(offender)).collect();
+    // One whose import cannot be rewritten keeps its finding, and does not hold up the others.
+    if followers.iter().any(|&offender| can_follow(bench, bundle, offender)) {
+        followers.retain(|&offender| can_follow(bench, bundle, offender));
+    }
     let mut still_offered = BTreeSet::new();
     for user in users {
         let (file, edge) = user;
@@ -231,9 +237,6 @@ fn arrange<'a>(
     // A framework reads a route's exports by name.
     let is_route = bench.tree.language(home) == Language::TypeScript && traps::is_scanned(bench.path(home));
     let is_published = path::is_index(bench.path(home)) || manifests::publishes(bench, home) || is_route;
-    // If only types are taken from a file that has values, something else loads it.
-    let is_only_named =
-        bench.importers(home)?.iter().all(|&(file, edge)| graph.import(file, edge).kind == ImportKind::Type);
     let table = graph.name_table(home);
     for name in offered {
         // A framework imports a page's default export without our seeing it.
@@ -255,6 +258,14 @@ fn arrange<'a>(
         may_remove_home: is_thorough && strings.is_empty() && !is_published,
         skips_reexports: false,
     })
+}
+
+fn can_follow(bench: &Workbench, bundle: &Bundle, (file, edge): (FileId, &Edge)) -> bool {
+    let route = |offered: &str| {
+        let name = moved_name(bench, bundle, edge, offered)?.to_owned();
+        Some(Route::Module { specifier: String::new(), name, is_type: false })
+    };
+    bench.skeleton(file).is_ok_and(|own| redirect(bench, &mut ImportEditor::new(own), (file, edge), &route).is_ok())
 }
 
 /// Whether a statement lists what it takes. Uses of a module's members are left as they are where possible.

@@ -10,7 +10,7 @@ use super::{Bundle, DefinitionMove, Need, Source, clashes, home, traps};
 use crate::effects::registers;
 use crate::rewrite::{FUTURE, ImportEditor, NewImport, Speller, opening_lines};
 use crate::workbench::Workbench;
-use crate::{Reason, Refusal};
+use crate::{Reason, Refusal, decorators};
 
 /// `editor` is the destination's, if it imported the definitions. Returns the files that the code will load.
 pub fn write<'a>(
@@ -164,7 +164,7 @@ fn is_idle(bench: &Workbench, file: FileId) -> bool {
         skeleton.statements.iter().enumerate().all(|(index, statement)| {
             statement.actions.is_empty()
                 && !matches!(statement.kind, StatementKind::Attachment(_) | StatementKind::Other)
-                && statement.decorators.iter().all(|decorator| traps::is_harmless(decorator))
+                && decorators::registering(bench, file, statement).is_none()
                 && !registers(bench, file, index)
         })
     })

@@ -79,8 +79,15 @@ pub fn plan(bench: &Workbench, request: &MoveRequest) -> Result<SourceChange, Re
     Ok(change)
 }
 
+/// The change that moves one file. It has yet to be tried.
+pub fn move_file(bench: &Workbench, from: &str, to: &str) -> Result<SourceChange, Refusal> {
+    let moves = with_twins(bench.tree, from, to)?;
+    require_unbound(bench, &moves)?;
+    move_files(bench, &moves)
+}
+
 /// One file, with its stub, its variants for other platforms and its manual mock.
-pub fn with_twins(tree: &SourceTree, from: &str, to: &str) -> Result<Moves, Refusal> {
+fn with_twins(tree: &SourceTree, from: &str, to: &str) -> Result<Moves, Refusal> {
     if Language::of(from) != Language::of(to) {
         return Err(Refusal::new(to, Reason::WrongFileType));
     }
@@ -97,7 +104,7 @@ pub fn with_twins(tree: &SourceTree, from: &str, to: &str) -> Result<Moves, Refu
 }
 
 /// Refuses to overwrite anything, or to move what is found by its path.
-pub fn require_unbound(bench: &Workbench, moves: &Moves) -> Result<(), Refusal> {
+fn require_unbound(bench: &Workbench, moves: &Moves) -> Result<(), Refusal> {
     let tree = bench.tree;
     let depth = |path: &str| path.matches('/').count();
     if tree.lookup(SourceTree::ROOT, &moves.to).is_some() {
@@ -151,7 +158,7 @@ fn app_of(file: &str) -> Option<&str> {
     path::folders_above(file).map(|folder| path::split(folder).1).find(|name| *name != "models")
 }
 
-pub fn move_files<'a>(bench: &'a Workbench<'a>, moves: &Moves) -> Result<SourceChange, Refusal> {
+fn move_files<'a>(bench: &'a Workbench<'a>, moves: &Moves) -> Result<SourceChange, Refusal> {
     let mut change = moves.bare(bench.tree);
     let layout = bench.project.fork(&change)?;
     let moved: Vec<FileId> = moves.files.keys().filter_map(|path| bench.tree.source(path)).collect();

@@ -24,11 +24,11 @@ use crate::workbench::{Precision, Workbench};
 use crate::{Reason, Refusal};
 pub(crate) use bundle::{Bundle, Helpers, Need, Source};
 pub(crate) use definition::DefinitionMove;
-pub(crate) use file::{move_files, require_unbound, with_twins};
+pub(crate) use file::move_file;
 pub(crate) use manifests::publishes;
 pub(crate) use new_path::require_free;
 pub(crate) use strings::{ModuleString, among as strings_among};
-pub(crate) use traps::{guards, is_harmless, is_module, is_scanned, require_portable, twins};
+pub(crate) use traps::{guards, is_module, is_scanned, require_portable, twins};
 
 /// What `layerlint move` is asked. Paths are relative to the root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,39 +7,11 @@ use layerlint_syntax::{FileType, Form, ImportKind, Language};
 use super::{Bundle, Source};
 use crate::effects::{changer_of, registers};
 use crate::workbench::Workbench;
-use crate::{Reason, Refusal};
+use crate::{Reason, Refusal, decorators};
 
 /// Code that uses one of these depends on where it is.
 const TIED_TO_PLACE: [&str; 8] =
     ["__file__", "__name__", "__package__", "__spec__", "__path__", "globals", "__dirname", "__filename"];
-
-/// These only wrap or describe what they decorate. Any other may register it under its module's name.
-const HARMLESS_DECORATORS: [&str; 24] = [
-    "dataclass",
-    "define",
-    "frozen",
-    "mutable",
-    "s",
-    "attrs",
-    "overload",
-    "final",
-    "runtime_checkable",
-    "unique",
-    "verify",
-    "total_ordering",
-    "cache",
-    "lru_cache",
-    "wraps",
-    "contextmanager",
-    "asynccontextmanager",
-    "no_type_check",
-    "deprecated",
-    "dataclass_transform",
-    "callback",
-    "cacheit",
-    "keep_lazy",
-    "keep_lazy_text",
-];
 
 /// An import of one of these says where its file may run.
 const GUARD_PACKAGES: [&str; 2] = ["server-only", "client-only"];
@@ -51,10 +23,6 @@ const SCANNED_FOLDERS: [&str; 9] =
 /// Whether a framework may find the file by its path.
 pub fn is_scanned(file: &str) -> bool {
     path::split(file).0.split('/').any(|folder| SCANNED_FOLDERS.contains(&folder))
-}
-
-pub fn is_harmless(decorator: &str) -> bool {
-    HARMLESS_DECORATORS.contains(&decorator.rsplit('.').next().unwrap_or_default())
 }
 
 pub fn is_module(file: &str) -> bool {
@@ -176,7 +144,7 @@ pub fn require_portable(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusa
         {
             return refuse(Reason::TiedToPlace("import.meta".to_owned()), start + at);
         }
-        if let Some(decorator) = statement.decorators.iter().find(|decorator| !is_harmless(decorator)) {
+        if let Some(decorator) = decorators::registering(bench, home, statement) {
             return refuse(Reason::Decorated(decorator.clone()), start);
         }
         if statement.kind == StatementKind::Class && is_model(skeleton, statement) {
@@ -239,8 +207,8 @@ fn set_up_left_behind(bench: &Workbench, bundle: &Bundle, skeleton: &Skeleton) -
         })
     };
     let mut rest = skeleton.statements.iter().enumerate().filter(|(index, _)| !bundle.statements.contains(index));
-    let (_, set_up) = rest.find(|(index, statement)| {
-        statement.actions.iter().any(is_needed_library) && !skeleton.code(*index).starts_with("if __name__")
+    let (_, set_up) = rest.find(|(_, statement)| {
+        statement.actions.iter().any(is_needed_library) && !skeleton.is_in_main_block(statement.range.start)
     })?;
     Some(set_up.range.start)
 }

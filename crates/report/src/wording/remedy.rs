@@ -78,11 +78,8 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
         Action::MoveInSteps { steps } => {
             let commands: Vec<_> =
                 steps.iter().map(|step| format!("`{}`", command_line(step, &advice.way_to_root))).collect();
-            format!(
-                "{listed} {is} pure, and so is the code of other files that {} must take along. Run {}.",
-                if is_one { "it" } else { "they" },
-                commands.join(", and then ")
-            )
+            let needed = if steps.len() > 1 { ", and so is the code of other files that must go along" } else { "" };
+            format!("{listed} {is} pure{needed}. Run {}.", commands.join(", and then "))
         }
         Action::MoveUser { request, layer } => {
             let (users, (uses, them, belongs)) = (

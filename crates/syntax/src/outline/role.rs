@@ -82,7 +82,7 @@ pub fn in_script(place: &Place) -> [Option<Role>; 2] {
     let own = match place.kind {
         "identifier" | "type_identifier" | "shorthand_property_identifier" => Some(Role::Use),
         "call_expression" | "new_expression" => Some(Role::Call),
-        "type_annotation" | "type_arguments" | "type_query" => Some(Role::Annotation),
+        "type_annotation" | "type_arguments" | "type_query" | "nested_type_identifier" => Some(Role::Annotation),
         "formal_parameters" => Some(Role::Bind),
         "function_declaration"
         | "generator_function_declaration"

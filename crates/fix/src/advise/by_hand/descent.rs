@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use heck::ToSnakeCase;
 use layerlint_check::ProposedImport;
-use layerlint_graph::{Edge, FileId, path};
+use layerlint_graph::{Edge, FileId, SourceTree, path};
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::StatementKind;
 
 use super::side::{self, Wanted};
+use super::stand_in::stand_in;
+use super::{declared, literal};
+use crate::advise::dependents::product_importers;
 use crate::advise::move_down::{MAX_BYTES, forbidden_need};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes, purity};
 use crate::moves::{Bundle, Need, Source, require_free, require_portable};
+use crate::workbench::Workbench;
 use crate::{Descent, LeftOut, MoveRequest, Named, Reason, Refusal};
 
 /// With more than this, it is a package that would be moving.
@@ -21,6 +25,8 @@ const MAX_NAMES: usize = 16;
 const MAX_LEFT_OUT: usize = 3;
 /// A helper with more importers than this is not moved for the sake of one of them.
 const MAX_IMPORTERS: usize = 30;
+/// The base class of data models goes with them all the same, if it only holds their settings.
+const MAX_BASE_LINES: usize = 25;
 
 /// The code that goes down, so far.
 #[derive(Clone, Default)]
@@ -39,6 +45,7 @@ struct Gatherer<'s, 'a> {
     users: Vec<String>,
     /// Set for a React context or component, whose state is that of whoever renders it.
     is_for_view: bool,
+    is_for_models: bool,
     cargo: Cargo,
 }
 
@@ -84,11 +91,40 @@ pub fn is_plain_value<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wante
         && gatherer.cargo.left_out.is_empty()
 }
 
+/// Data models that two layers exchange belong to neither. They get a package of their old name beside the layers.
+fn folder_for_models(adviser: &Adviser, site: &Site, home: FileId) -> Option<String> {
+    let old = adviser.bench.path(home);
+    let folder = path::join(homes::common_folder(&[site.path(), old]), path::split(path::split(old).0).1);
+    let is_new = adviser.bench.tree.lookup(SourceTree::ROOT, &folder).is_none();
+    (is_new && adviser.rules.layer_of(site.finding(), &path::join(&folder, path::split(old).1)).is_none())
+        .then_some(folder)
+}
+
+/// A file in no layer has no folder to offer. A function that it wants is at home beside the lower code that it calls.
+fn folder_of_need(adviser: &Adviser, site: &Site, wanted: &Wanted) -> Option<String> {
+    let (bench, start) = (adviser.bench, site.finding().path.as_str());
+    if site.is_in_order(adviser) || !wanted.is(bench, StatementKind::Function) {
+        return None;
+    }
+    let layer = adviser.rules.layer_of(site.finding(), start)?;
+    let edges = adviser.lean_bundle(wanted.home, std::slice::from_ref(&wanted.name)).ok()?.edges(bench).ok()?;
+    let mut needed = edges.into_iter().filter_map(|edge| bench.graph.target_path(edge));
+    needed
+        .find(|file| adviser.rules.layer_of(site.finding(), file) == Some(layer))
+        .map(|file| path::split(file).0.to_owned())
+}
+
 /// Named after the old file or the function alone, so that every finding sends a definition to the same place.
 fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_type: bool) -> String {
     let bench = adviser.bench;
     let (old_folder, name) = path::split(bench.path(bundle.home));
     let stem = path::without_extension(name);
+    if let Some(plug_in) = side::plug_in(adviser, site, bundle.home).filter(|_| !is_type) {
+        let file = side::file_in(adviser, site, folder, plug_in);
+        if file == site.path() || defined_in(bench, &file, bundle).is_none() {
+            return file;
+        }
+    }
     // `createClient.ts` is about a client.
     let snake = stem.to_snake_case();
     let is_small_part = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
@@ -97,7 +133,8 @@ fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_ty
     let context = bundle.names.iter().find(|name| name.ends_with("Context"));
     let has_namesake = bundle.names.iter().any(|name| name.to_snake_case() == snake);
     let topic = match ["create_", "make_", "define_"].iter().find_map(|verb| snake.strip_prefix(verb)) {
-        _ if !is_type && is_small_part && !has_namesake => context.unwrap_or(&bundle.names[0]).clone(),
+        _ if context.is_some() => context.cloned().unwrap_or_default(),
+        _ if !is_type && is_small_part && !has_namesake => bundle.names[0].clone(),
         _ if homes::is_role(stem) => format!("{}_{}", path::split(old_folder).1, stem.trim_matches('_')),
         topic => topic.unwrap_or(stem).to_owned(),
     };
@@ -105,7 +142,7 @@ fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_ty
         skeleton.jsx_tags().any(|at| skeleton.statement_at(at).is_some_and(|index| bundle.statements.contains(&index)))
     });
     let file = |stem: &str| side::file_in(adviser, site, folder, stem) + if has_tags { "x" } else { "" };
-    let plain = if has_namesake && !is_type { path::join(folder, name) } else { file(&topic) };
+    let plain = if has_namesake && !is_type && context.is_none() { path::join(folder, name) } else { file(&topic) };
     // A module of that name that is there already is about something else, unless both hold types.
     let may_join = || is_type && adviser.rules.all_may_import(&site.restricted(), &plain);
     if require_free(bench, bundle.home, &plain).is_ok() && (bench.tree.source(&plain).is_none() || may_join()) {
@@ -114,29 +151,58 @@ fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_ty
     file(&format!("base_{topic}"))
 }
 
+/// One of the names, if a file has a definition of it already.
+fn defined_in(bench: &Workbench, file: &str, bundle: &Bundle) -> Option<String> {
+    let skeleton = bench.skeleton(bench.tree.source(file)?).ok()?;
+    bundle.names.iter().find(|name| !skeleton.defining(name).is_empty()).cloned()
+}
+
 impl<'s, 'a> Gatherer<'s, 'a> {
     fn new(adviser: &'s Adviser<'a>, site: &'s Site<'a>) -> Self {
         let users = site.restricted().into_iter().map(String::from).collect();
-        Self { adviser, site, users, is_for_view: false, cargo: Cargo::default() }
+        Self { adviser, site, users, is_for_view: false, is_for_models: false, cargo: Cargo::default() }
     }
 
     fn plan(mut self, wanted: &[Wanted]) -> Result<Descent, Refusal> {
         let (adviser, site, bench) = (self.adviser, self.site, self.adviser.bench);
-        let users = side::paths(adviser, &side::side(adviser, site, &wanted[0]));
+        let mut users = side::paths(adviser, &side::side(adviser, site, &wanted[0]));
+        let files = users.len();
+        if self.is_for_view {
+            // A context and its hooks agree on one home, whichever of them a file takes.
+            let importers = product_importers(bench, wanted[0].home).unwrap_or_default();
+            let is_bound = |user: &&str| !adviser.rules.all_may_import(&[user], bench.path(wanted[0].home));
+            users.extend(importers.into_iter().map(|(file, _)| bench.path(file)).filter(is_bound));
+        }
         let is_type = wanted.iter().all(|one| one.is_type(bench));
-        let folder = side::shared_folder(adviser, site, &users, is_type);
+        self.is_for_models = wanted.iter().any(|one| declared::is_data_model(bench, one));
+        let apart = self.is_for_models.then(|| folder_for_models(adviser, site, wanted[0].home)).flatten();
+        let folder = apart.clone().or_else(|| folder_of_need(adviser, site, &wanted[0]));
+        let folder = folder.unwrap_or_else(|| side::shared_folder(adviser, site, &users, is_type));
         // The new files must be allowed what they need. Those in no layer are open to every layer.
         let file = side::file_in(adviser, site, &folder, "new_module");
         let layers = adviser.rules.layers_from(site.finding(), &site.finding().path);
         let lowest = layers.last().and_then(|(_, matcher)| matcher.only_path());
-        self.users.push(match lowest.filter(|_| adviser.rules.layer_of(site.finding(), &file).is_none()) {
-            Some(lowest) => path::join(lowest, path::split(&file).1),
-            None => file,
-        });
+        if apart.is_none() {
+            self.users.push(match lowest.filter(|_| adviser.rules.layer_of(site.finding(), &file).is_none()) {
+                Some(lowest) => path::join(lowest, path::split(&file).1),
+                None => file,
+            });
+        }
         for Wanted { home, name } in wanted {
-            self.take(*home, std::slice::from_ref(name), false)?;
+            match literal::by_convention(bench, *home, name) {
+                Some(copy) => self.leave_out(LeftOut::Copied(copy)),
+                None => self.take(*home, std::slice::from_ref(name), false)?,
+            }
         }
         let Cargo { bundles, whole, mut left_out, through } = self.cargo;
+        for out in &left_out {
+            // With no member known, there is no telling what the code does with the object.
+            if let LeftOut::Annotation { needed, members } = out
+                && members.is_empty()
+            {
+                return Err(Refusal::new(&wanted[0].name, Reason::Needs(needed.name.clone())).at(needed.place.clone()));
+            }
+        }
         // Something else may have needed it whole after all.
         left_out.retain(
             |out| !matches!(out, LeftOut::Picked(picked) if bundles.iter().any(|bundle| bundle.has(&picked.name))),
@@ -151,32 +217,35 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             } else {
                 bundle.names.iter().filter(|name| !stays(name)).cloned().collect()
             },
-            to: new_home(adviser, site, &folder, bundle, is_type),
+            to: match apart {
+                Some(_) => path::join(&folder, path::split(bench.path(bundle.home)).1),
+                None => new_home(adviser, site, &folder, bundle, is_type),
+            },
         };
-        let takes_moved = |&&file: &&FileId| {
-            let is_moved = |edge: &Edge| {
-                bundles.iter().any(|bundle| {
-                    edge.target.file() == Some(bundle.home)
-                        && bundle.names.iter().any(|name| bench.may_take(file, edge, name))
-                })
-            };
-            bench.graph.edges(file).iter().any(is_moved)
-        };
-        let shown = |&file: &FileId| bench.path(file).to_owned();
-        let moves = bundles.iter().map(request).collect();
+        let moves: Vec<_> = bundles.iter().map(request).collect();
+        let wrapper = moves
+            .first()
+            .filter(|first| first.to == site.path())
+            .and_then(|first| defined_in(bench, &first.to, &bundles[0]));
         let is_other_cause = |&(file, edge): &(FileId, &Edge)| {
             let layer = bench.graph.target_path(edge).and_then(|path| adviser.rules.layer_of(site.finding(), path));
             let is_moved = |name: &&str| bundles.iter().any(|bundle| bundle.has(name));
             layer == site.layer_of_target(adviser).as_deref() && !bench.graph.names(file, edge).iter().all(is_moved)
         };
-        let mut edges = through.iter().flat_map(|&file| bench.graph.edges(file).iter().map(move |edge| (file, edge)));
+        // A file that the site's own imports anyway brings it no new chain.
+        let is_new =
+            |file: &&FileId| bench.graph.edges(site.file).iter().all(|edge| edge.target.file() != Some(**file));
+        let mut edges = through
+            .iter()
+            .filter(is_new)
+            .flat_map(|&file| bench.graph.edges(file).iter().map(move |edge| (file, edge)));
         Ok(Descent {
             other_cause: edges.find(is_other_cause).map(|(file, edge)| bench.place_of(file, edge)),
             moves,
+            wrapper,
             left_out,
-            repointed: through.iter().filter(takes_moved).map(shown).collect(),
-            through: through.iter().map(shown).collect(),
-            files: users.len(),
+            leads_on: !through.is_empty(),
+            files,
         })
     }
 
@@ -196,7 +265,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             return refuse(Reason::Guarded);
         }
         let all = [old.as_ref().map_or(&[][..], |old| &old.names[..old.wanted]), names].concat();
-        let bundle = self.adviser.bundle(home, &all)?;
+        let bundle = self.adviser.lean_bundle(home, &all)?;
         if self.is_for_view && (!is_needed || skeleton.jsx_tags().next().is_some()) {
             purity::require_no_traffic(bench, &bundle)?;
         } else {
@@ -205,7 +274,8 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             require_portable(bench, &bundle)?;
             purity::require_no_state(bench, &bundle)?;
         }
-        if is_needed && !bundle.is_types_only(skeleton) {
+        let lines: usize = bundle.statements.iter().map(|&index| skeleton.code(index).lines().count()).sum();
+        if is_needed && !bundle.is_types_only(skeleton) && !(self.is_for_models && lines <= MAX_BASE_LINES) {
             for name in &bundle.names {
                 let importers = bench.users(home, name)?.len();
                 if importers > MAX_IMPORTERS {
@@ -221,7 +291,8 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         }
         let apart = self.cargo.bundles.iter().filter(|bundle| !self.cargo.whole.contains(&bundle.home));
         if self.cargo.bundles.len() > MAX_FILES || apart.map(|bundle| bundle.names.len()).sum::<usize>() > MAX_NAMES {
-            return refuse(Reason::TooLarge);
+            let first = &self.cargo.bundles[0];
+            return Err(Refusal::new(&first.names[0], Reason::TooLarge).at(first.place(bench)));
         }
         for edge in bundle.inner_edges(bench)? {
             if !self.permits(ProposedImport::of(bench.graph, home, edge)) {
@@ -266,16 +337,18 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let result = self.supply(bundle, need);
         let is_indexed =
             |own: &Need| own.name != need.name || skeleton.text[own.at + own.name.len()..].starts_with("['");
+        let is_picked = skeleton.text[..need.at].trim_end().ends_with("Pick<");
         let count = |cargo: &Cargo| cargo.bundles.iter().map(|bundle| bundle.names.len()).sum::<usize>();
         let left_out = match &result {
             // One member is not worth a whole type.
             _ if bundle.needs.iter().all(is_indexed) && count(&self.cargo) > count(&before) => LeftOut::Picked(named),
             Ok(()) => return Ok(()),
             Err(_) if before.left_out.len() >= MAX_LEFT_OUT => return result,
-            Err(_) if is_class && skeleton.text[..need.at].trim_end().ends_with("Pick<") => LeftOut::Picked(named),
+            Err(_) if is_class && is_picked => LeftOut::Picked(named),
             Err(_) => LeftOut::Part {
                 needed: named,
-                helper: helper.filter(|_| skeleton.text[..need.at].trim_end().ends_with("Pick<")).cloned(),
+                is_object: is_class || is_picked,
+                helper: helper.filter(|_| is_picked).cloned(),
             },
         };
         self.cargo = before;
@@ -286,7 +359,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
     /// Takes along what one use needs, unless the users may import that where it is.
     fn supply(&mut self, bundle: &Bundle, need: &Need) -> Result<(), Refusal> {
         let (bench, rules, home) = (self.adviser.bench, &self.adviser.rules, bundle.home);
-        let (Source::Item(item) | Source::Star(item)) = need.source else { return Ok(()) };
+        let (Source::Item(item) | Source::Star(item)) = need.source else {
+            self.take_stand_in(home, need);
+            return Ok(());
+        };
         let item = &bench.skeleton(home)?.items[item];
         let Some(edge) = bench.edge_of(home, item) else { return Ok(()) };
         if self.permits(ProposedImport::of(bench.graph, home, edge)) {
@@ -295,7 +371,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let origin = bench.origin_of_use(home, &need.name, need.at);
         let refusal = || Err(forbidden_need(bench, bundle, edge, Some(need)));
         let Some(file) = origin.map(|(file, _)| file).or(edge.target.file()) else { return refusal() };
-        if self.permits(ProposedImport::path(bench.path(file))) {
+        if self.permits(ProposedImport::path(bench.path(file))) || self.take_stand_in(home, need) {
             return Ok(());
         }
         if rules.layer_of(self.site.finding(), bench.path(file)).is_none() {
@@ -311,6 +387,25 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             self.cargo.whole.push(file);
         }
         self.take(file, &names, true)
+    }
+
+    /// Whether the need has one.
+    fn take_stand_in(&mut self, file: FileId, need: &Need) -> bool {
+        stand_in(self.adviser.bench, file, need).map(|left_out| self.leave_out(left_out)).is_some()
+    }
+
+    fn leave_out(&mut self, left_out: LeftOut) {
+        match self.cargo.left_out.iter_mut().find(|known| known.name() == left_out.name()) {
+            Some(LeftOut::Annotation { members, .. }) => {
+                if let LeftOut::Annotation { members: more, .. } = left_out {
+                    members.extend(more);
+                    members.sort_unstable();
+                    members.dedup();
+                }
+            }
+            Some(_) => {}
+            None => self.cargo.left_out.push(left_out),
+        }
     }
 
     fn permits(&self, import: ProposedImport) -> bool {

@@ -1,6 +1,6 @@
 //! Chooses the change by hand for an import that is only of types.
 
-use super::{Case, ascent, interface, side};
+use super::{Case, ascent, hook, interface, side};
 use crate::advise::dependents::{MAX_CALLERS, dependents};
 use crate::{Descent, Instead, LeftOut};
 
@@ -16,6 +16,12 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     if usage.users.is_empty() || case.names.is_empty() || (usage.is_base && !usage.has_annotations) {
         return None;
     }
+    if let [hook] = &case.wanted[..]
+        && hook::is_hook(&hook.name)
+        && let moved @ Instead::MoveContext { .. } = hook::context(adviser, site, Some(hook), false)
+    {
+        return Some(moved);
+    }
     // Where many files have the same need, a change in each would be one too many.
     let is_common = case.wanted.iter().any(|wanted| side::side(adviser, site, wanted).len() > MAX_CALLERS);
     let move_up = || {
@@ -30,23 +36,23 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     {
         return Some(ascent);
     }
-    let own = interface::own(adviser, site, &case.wanted, &case.names).filter(|_| !is_common);
-    if let Some(own) = own.filter(|own| own.members.len() <= MAX_OWN_MEMBERS) {
+    let own = (!is_common).then(|| interface::own(adviser, site, &case.wanted, &case.names)).flatten();
+    if let Some(own) = own.filter(|own| own.size() <= MAX_OWN_MEMBERS) {
         return Some(Instead::Interface(own));
     }
     let shared = || interface::shared(adviser, site, &case.wanted, &case.names);
     if let Some(descent) = descent {
         let is_split = descent.left_out.iter().any(|out| matches!(out, LeftOut::Part { .. }));
         let is_narrow = || side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
-        let small =
-            (is_split && is_narrow()).then(shared).filter(|small| (1..=FEW_MEMBERS).contains(&small.members.len()));
+        let small = (is_split && is_narrow()).then(shared).filter(|small| (1..=FEW_MEMBERS).contains(&small.size()));
         return Some(small.map_or(Instead::MoveDown(descent), Instead::Interface));
     }
     if let Some(of) = interface::filled_type(adviser, site) {
         return Some(Instead::DropArgument { of });
     }
     let shared = shared();
-    // What only holds such a value for the higher layer is that layer's.
-    let ascent = (shared.members.is_empty() && !is_common && site.is_in_order(adviser)).then(move_up).flatten();
-    ascent.or(Some(Instead::Interface(shared)))
+    // What only holds such a value for the higher layer is that layer's, but is not worth a change of public names.
+    let ascent = (shared.size() == 0 && !is_common && site.is_in_order(adviser)).then(move_up).flatten();
+    let is_private = |ascent: &Instead| matches!(ascent, Instead::MoveUp(ascent) if ascent.barrel.is_none());
+    ascent.filter(is_private).or(Some(Instead::Interface(shared)))
 }

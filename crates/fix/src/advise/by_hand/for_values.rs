@@ -4,9 +4,9 @@ use layerlint_graph::{Edge, FileId, Target};
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::StatementKind;
 
-use super::{Case, ascent, declared, descent, hook, parameter, side};
+use super::{Case, ascent, declared, descent, hook, method, parameter, side};
 use crate::advise::dependents::{Dependents, MAX_USERS, dependents};
-use crate::{Action, Ascent, Instead, Named, Place};
+use crate::{Action, Ascent, Instead, Named, User};
 
 /// A statement that imports this many whole modules lists them.
 const MIN_FOR_TABLE: usize = 4;
@@ -37,7 +37,7 @@ pub fn choose(case: &Case) -> Action {
         .or_else(|| for_view(case))
         .or_else(|| for_users(case, found))
         .or_else(|| marker(case))
-        .or_else(|| supplied(case, found));
+        .or_else(|| supplied(case));
     if instead.is_some() {
         return case.blocked(instead);
     }
@@ -48,8 +48,7 @@ pub fn choose(case: &Case) -> Action {
         Ok(found) => found.outside.into_iter().chain(found.inside).next().map(|own| own.place),
         Err(dependent) => dependent,
     };
-    let is_loose = !usage.is_defined_with;
-    case.blocked(Some(if is_loose { Instead::Defer } else { Instead::Stay { dependent } }))
+    case.blocked(Some(if usage.is_defined_with { Instead::Stay { dependent } } else { Instead::Defer }))
 }
 
 fn registry(case: &Case) -> Option<Instead> {
@@ -67,10 +66,9 @@ fn registry(case: &Case) -> Option<Instead> {
 /// For React's hooks and contexts, and for a component that several files show.
 fn for_view(case: &Case) -> Option<Instead> {
     let (adviser, site) = (case.adviser, case.site);
-    let is_hook = |name: &String| name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     let is_from_context = adviser.bench.tree.language(site.file) == Language::TypeScript
         && !case.names.is_empty()
-        && case.names.iter().all(|name| is_hook(name) || name.ends_with("Context"));
+        && case.names.iter().all(|name| hook::is_hook(name) || name.ends_with("Context"));
     if is_from_context && case.usage.at_load.is_empty() {
         return Some(hook::context(adviser, site, case.wanted.first(), false));
     }
@@ -111,7 +109,7 @@ fn for_users(case: &Case, found: Option<&Dependents>) -> Option<Instead> {
 fn marker(case: &Case) -> Option<Instead> {
     let (adviser, bench, site, usage) = (case.adviser, case.adviser.bench, case.site, case.usage);
     let are_classes = case.wanted.iter().all(|one| one.is(bench, StatementKind::Class));
-    let wanted = case.wanted.first().filter(|_| are_classes && usage.at_load.is_empty())?;
+    let wanted = case.wanted.first().filter(|_| are_classes && usage.at_load.is_empty() && !usage.has_annotations)?;
     let class = Named { name: wanted.name.clone(), place: bench.place_of_definition(wanted.home, &wanted.name) };
     if usage.is_only_tested {
         return Some(Instead::Marker { class, home: None });
@@ -130,20 +128,17 @@ fn marker(case: &Case) -> Option<Instead> {
 }
 
 /// Both sides stay, and the higher one takes over the work or supplies what does it.
-fn supplied(case: &Case, found: Option<&Dependents>) -> Option<Instead> {
+fn supplied(case: &Case) -> Option<Instead> {
     let (adviser, site, usage) = (case.adviser, case.site, case.usage);
     if case.layer.is_none() || !usage.at_load.is_empty() || usage.is_base {
         return None;
     }
-    let is_above = |place: &Place| adviser.rules.layer_of(site.finding(), &place.path).is_some();
-    let is_for_above = found.is_some_and(|found| found.outside.is_empty() && found.allowed_uses.iter().any(is_above));
-    let are_models =
-        !case.wanted.is_empty() && case.wanted.iter().all(|one| declared::is_data_model(adviser.bench, one));
-    if usage.has_annotations && is_for_above && are_models {
-        return Some(Instead::Record);
-    }
-    if usage.is_only_tags {
+    // Only a component can read a context.
+    let is_component = |user: &User| user.method.as_deref().is_none_or(|method| method == "render");
+    if usage.is_only_tags && usage.users.iter().all(is_component) {
         return Some(hook::context(adviser, site, case.wanted.first(), true));
     }
-    ascent::method(adviser, site, usage).or_else(|| hook::plan(adviser, site, &case.wanted).map(Instead::Hook))
+    method::to_its_class(adviser, site, usage)
+        .or_else(|| method::delegate(case))
+        .or_else(|| hook::plan(case).map(Instead::Hook))
 }

@@ -1,17 +1,20 @@
 //! Neither side can move. The lower one then declares a variable, and the higher one sets it.
 
+use heck::ToUpperCamelCase;
 use layerlint_graph::{FileId, path};
 
 use super::side::{self, Wanted};
-use super::{descent, literal};
+use super::{Case, descent, literal, part};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes};
-use crate::{Hook, Instead, Named};
+use crate::{Hook, Instead, Named, Setter};
 
-const ENTRY_POINTS: [&str; 2] = ["bootstrap.py", "main.py"];
+const ENTRY_POINTS: [&str; 4] = ["bootstrap.py", "main.py", "main.ts", "main.tsx"];
 
-/// `None` if no code is sure to set it. One that an entry point or a set-up function must set is unset too often.
-pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted]) -> Option<Hook> {
+/// `None` if no code is sure to set it.
+pub fn plan(case: &Case) -> Option<Hook> {
+    let (adviser, site, wanted) = (case.adviser, case.site, &case.wanted);
+    let setter = setter(adviser, site, wanted.first()?.home)?;
     let (mut copies, mut values, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for one in wanted {
         match literal::by_convention(adviser.bench, one.home, &one.name) {
@@ -22,24 +25,36 @@ pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted]) -> Op
         }
     }
     let first = *others.first()?;
-    let loader = adviser.bench.path(loader(adviser, site, first.home)?).to_owned();
-    let set_in = adviser.bench.path(first.home).to_owned();
+    let (folder, file) = path::split(adviser.bench.path(first.home));
+    let stem = path::without_extension(file);
+    let topic = if homes::is_role(stem) { path::split(folder).1 } else { stem };
+    let name = format!("{}_port", side::plug_in(adviser, site, first.home).unwrap_or(topic));
     let users = side::running(adviser, site, first);
     let home = match users[..] {
         [] | [_] => site.path().to_owned(),
-        _ => side::file_in(adviser, site, &side::shared_folder(adviser, site, &users, false), "injected"),
+        _ => side::file_in(adviser, site, &side::shared_folder(adviser, site, &users, false), &name),
     };
-    let names = others.iter().map(|wanted| wanted.name.clone()).collect();
-    Some(Hook {
-        names,
-        values,
-        copies,
-        home,
-        files: users.len(),
-        other_lines: site.twin_lines(adviser.bench),
-        set_in,
-        loader,
-    })
+    let names = match part::members_read(case) {
+        Some(members) => members.iter().map(|member| format!("{}.{member}", first.name)).collect(),
+        None => others.iter().map(|wanted| wanted.name.clone()).collect(),
+    };
+    let (name, other_lines) = (name.to_upper_camel_case(), site.twin_lines(adviser.bench));
+    Some(Hook { name, names, values, copies, home, files: users.len(), other_lines, setter })
+}
+
+fn setter(adviser: &Adviser, site: &Site, home: FileId) -> Option<Setter> {
+    let bench = adviser.bench;
+    let is_django_app = |file: &String| {
+        let skeleton = bench.tree.source(file).and_then(|file| bench.skeleton(file).ok());
+        skeleton.is_some_and(|skeleton| skeleton.text.contains("(AppConfig)"))
+    };
+    let apps = path::folders_above(bench.path(home)).map(|folder| path::join(folder, "apps.py"));
+    let app = apps.take_while(|file| adviser.rules.layer_of(site.finding(), file).is_some()).find(is_django_app);
+    let loaded = || {
+        let loader = bench.path(loader(adviser, site, home)?).to_owned();
+        Some(Setter::Home { file: bench.path(home).to_owned(), loader })
+    };
+    entry_point(adviser, site).map(Setter::EntryPoint).or(app.map(Setter::App)).or_else(loaded)
 }
 
 /// The `__init__.py` of the site's package, which Python runs before any module in it, if that loads `home`.
@@ -58,7 +73,10 @@ pub fn entry_point(adviser: &Adviser, site: &Site) -> Option<String> {
     let common = homes::common_folder(&[site.path(), target]);
     let folders = std::iter::once(common).chain(path::folders_above(common));
     let mut files = folders.flat_map(|folder| ENTRY_POINTS.iter().map(move |name| path::join(folder, name)));
-    files.find(|file| tree.source(file).is_some() && adviser.rules.all_may_import(&[file], target))
+    let is_outside = |file: &String| file != site.path() && adviser.rules.layer_of(site.finding(), file).is_none();
+    let is_alike =
+        |file: &String| tree.source(file).is_some_and(|file| tree.language(file) == tree.language(site.file));
+    files.find(|file| is_alike(file) && is_outside(file) && adviser.rules.all_may_import(&[file], target))
 }
 
 /// React's form of the same: a context, which the higher side provides.
@@ -79,4 +97,8 @@ pub fn context<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: Option<&Wante
     let name = wanted.map_or("", |wanted| wanted.name.trim_start_matches("use").trim_end_matches("Context"));
     let folder = side::shared_folder(adviser, site, &users, false);
     Instead::Context { is_component, home: side::file_in(adviser, site, &folder, &format!("{name}Context")), provider }
+}
+
+pub fn is_hook(name: &str) -> bool {
+    name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }

@@ -1,15 +1,20 @@
 //! No one command mends this import. Chooses the change that suits how the file uses it, the cheapest first.
 
 mod ascent;
-mod declared;
+pub mod declared;
 mod descent;
 mod for_types;
 mod for_values;
 mod hook;
 mod interface;
+mod landing;
 pub mod literal;
+mod method;
 mod parameter;
+mod part;
+mod reading;
 pub mod side;
+pub mod stand_in;
 
 use layerlint_graph::path;
 use side::Wanted;
@@ -59,7 +64,12 @@ impl Case<'_, '_> {
         if self.site.hop.is_reexport || self.usage.is_only_listed {
             return self.blocked(Some(Instead::DropReexport));
         }
-        if let Some(instead) = chain::bypass(self.adviser, self.site).or_else(|| self.copy()) {
+        if let Some(instead) = chain::bypass(self.adviser, self.site).or_else(|| self.copy()).or_else(|| self.extract())
+        {
+            return self.blocked(Some(instead));
+        }
+        // A method that only higher code calls is a smaller change than any move of what it uses.
+        if let Some(instead) = self.runs_in_layer().then(|| method::to_callers(self)).flatten() {
             return self.blocked(Some(instead));
         }
         let descent = self.descent();
@@ -82,6 +92,7 @@ impl Case<'_, '_> {
                 | Instead::MoveContext { .. }
                 | Instead::Registry { .. }
                 | Instead::Bypass { .. }
+                | Instead::Extract { .. }
                 | Instead::Copy(_),
             ) => None,
             // Of several names, the one that needs a hook is the one that matters.
@@ -99,8 +110,14 @@ impl Case<'_, '_> {
 
     /// What would have to go down with the names. If that cannot be, the cause replaces the one known so far.
     fn descent(&mut self) -> Option<Descent> {
-        let reason = &self.refusal.as_ref()?.reason;
-        let may_be_lifted = matches!(reason, Reason::NeedsForbidden { .. } | Reason::Needs(_) | Reason::WholeModule);
+        // Any other cause lies in the imported code itself.
+        let may_be_lifted = self.refusal.as_ref().is_none_or(|Refusal { subject, reason, .. }| {
+            let is_need = matches!(
+                reason,
+                Reason::NeedsForbidden { .. } | Reason::Needs(_) | Reason::WholeModule | Reason::TooLarge
+            );
+            is_need || self.wanted.iter().all(|wanted| wanted.name != *subject)
+        });
         if !may_be_lifted || self.wanted.is_empty() || !self.is_into_layer() {
             return None;
         }
@@ -115,15 +132,31 @@ impl Case<'_, '_> {
         self.layer.is_some() && self.wanted.iter().all(is_layered)
     }
 
-    /// Whether the definitions are helpers. Longer code is the higher layer's own work, however pure it is.
+    /// Whether the definitions are helpers or data models. Longer code is the higher layer's own work, however pure it is.
     fn is_slight(&self) -> bool {
         const MAX_LINES: usize = 60;
-        self.wanted.iter().all(|Wanted { home, name }| {
+        let mut code = self.wanted.iter().filter(|one| !declared::is_data_model(self.adviser.bench, one));
+        code.all(|Wanted { home, name }| {
             self.adviser.bench.skeleton(*home).is_ok_and(|skeleton| {
-                let is_slight = |code: &str| code.lines().count() <= MAX_LINES;
-                skeleton.defining(name).into_iter().all(|index| is_slight(skeleton.code(index)))
+                let is_slight = |index: usize| {
+                    let range = &skeleton.statements[index].range;
+                    let ends = skeleton.code(index).match_indices('\n');
+                    ends.filter(|(at, _)| !skeleton.is_prose(range.start + at)).count() < MAX_LINES
+                };
+                skeleton.defining(name).into_iter().all(is_slight)
             })
         })
+    }
+
+    fn runs_in_layer(&self) -> bool {
+        self.layer.is_some()
+            && !self.usage.is_only_types
+            && self.usage.at_load.is_empty()
+            && self.site.is_in_order(self.adviser)
+    }
+
+    fn extract(&self) -> Option<Instead> {
+        self.is_into_layer().then(|| part::extract(self))?
     }
 
     fn copy(&self) -> Option<Instead> {
@@ -134,7 +167,7 @@ impl Case<'_, '_> {
     /// The same moves as commands, what is needed first, if each holds after the one before.
     fn in_steps(&self, descent: &Descent) -> Option<Action> {
         let bench = self.adviser.bench;
-        if !descent.through.is_empty() || !descent.left_out.is_empty() {
+        if descent.leads_on || descent.moves.is_empty() || descent.wrapper.is_some() || !descent.left_out.is_empty() {
             return None;
         }
         let steps: Vec<_> = descent.moves.iter().rev().cloned().collect();

@@ -31,6 +31,9 @@ fn invert(case: &Case, found: &Dependents, max_between: usize) -> Option<Action>
         case.layer.is_some() && !case.site.is_in_order(case.adviser) && (found.is_exported || !between.is_empty());
     let is_plain =
         !is_offered && case.site.boundary().is_some() && !case.usage.is_only_tested && case.usage.at_load.is_empty();
+    if !is_plain || between.len() > max_between {
+        return None;
+    }
     // A caller that the target loads cannot import it in turn.
     let loaded = case.site.target().map(|target| case.adviser.bench.loaded_with(target)).unwrap_or_default();
     let is_loaded =
@@ -38,12 +41,7 @@ fn invert(case: &Case, found: &Dependents, max_between: usize) -> Option<Action>
     if found.allowed_uses.iter().any(is_loaded) {
         return None;
     }
-    (is_plain && between.len() <= max_between).then(|| Action::Invert {
-        usage: case.usage.clone(),
-        between,
-        call: call.clone(),
-        more_calls: more.len(),
-    })
+    Some(Action::Invert { usage: case.usage.clone(), between, call: call.clone(), more_calls: more.len() })
 }
 
 /// Whether the users are few, and their signatures free to change.

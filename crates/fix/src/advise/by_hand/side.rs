@@ -109,6 +109,14 @@ pub fn shared_folder(adviser: &Adviser, site: &Site, users: &[&str], is_type: bo
     kept.find(is_open).unwrap_or_else(|| root.to_owned())
 }
 
+/// The name of a file's package, if its layer is made of nothing but such packages.
+pub fn plug_in<'a>(adviser: &Adviser<'a>, site: &Site, file: FileId) -> Option<&'a str> {
+    let path = adviser.bench.path(file);
+    let root = adviser.rules.layers_from(site.finding(), path).first()?.1.unit(path)?;
+    let (package, _) = path::below(root, path)?.split_once('/')?;
+    (!homes::has_modules(adviser.bench.tree, root)).then_some(package)
+}
+
 /// A file of the site's language, named in the folder's style.
 pub fn file_in(adviser: &Adviser, site: &Site, folder: &str, stem: &str) -> String {
     let (tree, language) = (adviser.bench.tree, adviser.bench.tree.language(site.file));

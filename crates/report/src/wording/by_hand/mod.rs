@@ -96,8 +96,21 @@ impl<'a> Words<'a> {
                     joined(homes.clone(), MAX_LISTED)
                 )
             }
-            Instead::Record => format!(
-                "{users} build{s} a data model of {higher}. Have that code return the plain values instead, as a small dataclass of its own, and build {what} from them in its callers in {higher}."
+            Instead::Extract { members, home } => format!(
+                "Of {what}, only {} {} needed. Define {2} in {home} instead, import {2} here from there, and leave an alias in {what}.",
+                joined(members.iter().map(named).collect(), MAX_LISTED),
+                if members.len() > 1 { "are" } else { "is" },
+                pronoun(members.len())
+            ),
+            Instead::LiftMethods { methods, call } => format!(
+                "{users} use{s} {what}, and the only caller found is at {}, where the import is allowed. Turn {} into {} of that file, with the object as the first parameter, and delete the import here.",
+                shown(call),
+                long_list(methods),
+                if methods.len() > 1 { "functions" } else { "a function" }
+            ),
+            Instead::Delegate { class } => format!(
+                "{users} use{s} {what} only for the instance of {} that it is handed. Give that class a method that does this part, and call the method here.",
+                named(class)
             ),
             Instead::MoveContext { descent, provider } => {
                 format!(
@@ -129,9 +142,8 @@ impl<'a> Words<'a> {
                 )
             }
             Instead::Marker { class, home: None } => format!(
-                "{users} test{s} whether a value is an instance of {what}. Give {}{each} a constant member that marks it, and test for that member instead.{}",
-                named(class),
-                self.annotations()
+                "{users} test{s} whether a value is an instance of {what}. Give {}{each} a constant member that marks it, and test for that member instead.",
+                named(class)
             ),
             Instead::Marker { class, home: Some(home) } => format!(
                 "{users} only test{s} for {what}. In {home}, declare an empty class with the same base as {}. Derive that class from it, and test for it instead.",
@@ -199,7 +211,7 @@ pub fn for_test(finding: &Finding, remedy: &Remedy) -> String {
     let code = match lines[..] {
         [] => format!("the file{snapshots} to"),
         _ => format!(
-            "only the parts that use that module ({}), and the set-up that they need{snapshots} to a new {test} in",
+            "only the cases that use that module ({}), and the set-up that they need{snapshots} to a new {test} in",
             line_list(lines)
         ),
     };

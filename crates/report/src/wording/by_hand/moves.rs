@@ -1,30 +1,53 @@
 //! The text for code that is to be moved by hand.
 
-use layerlint_fix::{Ascent, Descent, LeftOut, MoveRequest, Named};
+use layerlint_config::wording::quoted_list;
+use layerlint_fix::{Ascent, Descent, LeftOut, Literal, MoveRequest, Named};
 
 use super::Words;
 use super::lists::{MAX_LISTED, joined, long_list, named, pronoun};
 
 impl Words<'_> {
     pub(super) fn descent(&self, descent: &Descent) -> String {
-        let Self { what, it, .. } = self;
+        let what = &self.what;
         let shared = match descent.files {
             0 | 1 => String::new(),
             files => format!(", once for the {files} files on this side"),
         };
-        let lead = format!("Nothing in {what} does I/O or holds state, so take {it} down by hand{shared}.");
-        format!("{lead} Move {}.{}", moves(descent), self.remainder(descent))
+        let lead = format!("Take {what} down by hand{shared}.");
+        let place = descent
+            .wrapper
+            .as_ref()
+            .map_or(String::new(), |name| format!(", in place of the `{name}` that wraps it there"));
+        format!("{lead} Move {}{place}.{}", moves(descent), self.remainder(descent))
     }
 
     /// What is left to do after the moves.
-    pub(super) fn remainder(&self, Descent { left_out, through, repointed, other_cause, .. }: &Descent) -> String {
+    pub(super) fn remainder(&self, Descent { left_out, other_cause, .. }: &Descent) -> String {
         let mut text = String::new();
         for out in left_out {
             text += &match out {
                 LeftOut::Picked(needed) => {
                     format!(" Write out the members that are picked from {}, which stays.", named(needed))
                 }
-                LeftOut::Part { needed, helper } => format!(
+                LeftOut::Copied(Literal { name, value }) => {
+                    format!(" `{name}` stays: on this side, write its value, `{value}`, again.")
+                }
+                LeftOut::Annotation { needed, members } => format!(
+                    " {} stays: in the annotations, put a small {} with {} in its place.",
+                    named(needed),
+                    self.interface,
+                    long_list(members)
+                ),
+                LeftOut::Strings(needed) => {
+                    format!(" {} is generated, and stays: write `string` for it in the moved code.", named(needed))
+                }
+                LeftOut::Part { needed, helper, is_object: true } => format!(
+                    " {} cannot go. So in the new file, make `{}` an empty interface with the same type parameters, and fill that in from {} with a `declare module` block, in which it extends what it stands for today. The moved types then keep their names and all their members.",
+                    named(needed),
+                    helper.clone().unwrap_or_else(|| format!("{}Like", needed.name)),
+                    needed.place.path
+                ),
+                LeftOut::Part { needed, helper, .. } => format!(
                     " {} cannot go. So give the moved type a new name and the same type parameters, without the part that uses `{}`, and use that below. {} keeps the old name, for the new type with that part added.",
                     named(needed),
                     helper.as_ref().unwrap_or(&needed.name),
@@ -32,80 +55,80 @@ impl Words<'_> {
                 ),
             };
         }
-        let also = if repointed.is_empty() {
-            String::new()
-        } else {
-            format!(" and in {}", joined(repointed.clone(), MAX_LISTED))
-        };
-        text += &format!(" Import from the new files on this side{also}, and re-export the public names from the old.");
+        text += " Point every import of these names at the new place, also in files outside the layers, and keep the old exports for other projects.";
         if let Some(place) = other_cause {
             text += &format!(
                 " The moved code needs {}, so a chain remains until the import at line {} is mended too, by its own fix.",
                 place.path, place.line
             );
-        } else if let Some(first) = through.iter().find(|file| !repointed.contains(file)) {
-            text += &format!(" Any chain that is left, as through {first}, has another cause.");
         }
         text
     }
 
     pub(super) fn ascent(&self, ascent: &Ascent) -> String {
         let Self { path, higher, .. } = self;
-        let Ascent {
-            names,
-            is_whole_file,
-            to,
-            is_by_callers,
-            followers,
-            pinned,
-            barrel,
-            is_public,
-            new_barrel,
-            decorator,
-        } = ascent;
-        let code = if *is_whole_file { format!("all of {path}") } else { format!("{} from {path}", long_list(names)) };
-        let place = if *is_by_callers { "with its callers, outside the layers" } else { "there or above" };
-        let list = |all: &[Named]| all.iter().map(named).collect::<Vec<_>>().join(" and ");
+        let Ascent { names, helpers, is_whole_file, to, followers, pinned, barrel, is_public, .. } = ascent;
+        let along = match helpers[..] {
+            [] => String::new(),
+            _ => format!(", with the private code that nothing else uses ({}),", quoted_list(helpers, "and")),
+        };
+        let code =
+            if *is_whole_file { format!("all of {path}") } else { format!("{}{along} from {path}", long_list(names)) };
+        let place = if ascent.is_by_callers { "with its callers, outside the layers" } else { "there or above" };
         let mut text = format!("The code that needs {higher} belongs {place}. Move {code} to {to}");
+        let follower = |(follower, file): &(Named, Option<String>)| match file {
+            Some(file) => format!("{}, to {file}", named(follower)),
+            None => named(follower),
+        };
         text += &match (&followers[..], &pinned[..]) {
             ([], []) => format!(
                 ": no other product code below calls {}.",
                 pronoun(if *is_whole_file { 1 } else { names.len() })
             ),
             (_, []) => format!(
-                ". The only other code below that needs it must go up too, there or beside its own callers: {}.",
-                list(followers)
+                ". The only other code below that needs it goes up too: {}.",
+                joined(followers.iter().map(follower).collect(), MAX_LISTED)
+            ),
+            (_, _) if let Some(class) = &ascent.carrier => format!(
+                ". Below, only {} calls that code, and it is handed an instance of {}. Give that class a method that makes the call, and use the method there.",
+                joined(pinned.iter().map(named).collect(), MAX_LISTED),
+                named(class)
             ),
             (_, _) => format!(
                 ". Below, only {} calls that code: give it a parameter for the function or its result, and have its callers above pass that in.",
-                list(pinned)
+                joined(pinned.iter().map(named).collect(), MAX_LISTED)
             ),
         };
-        text += &match (barrel, new_barrel) {
-            (Some(old), Some(new)) => format!(" Move its re-export from {old} to {new}."),
-            (Some(old), None) => format!(
-                " Take its re-export out of {old}, and point that file's importers at {to}. If the name is public, have the package's entry export it under its old name."
+        text += &match (barrel, &ascent.new_barrel) {
+            (Some(old), _) if ascent.is_barrel_published => format!(
+                " Take the re-exports out of {old}, and point its importers at {to}. That file is a published entry, so keep the entry whole: have the manifest name a new file outside the layers that re-exports both."
             ),
-            (None, new) if *is_public => format!(
-                " {path} cannot pass the names on. If other projects import them, or any string or generator names them, export them from {} and announce the new path, with a deprecation period.",
-                new.as_ref().unwrap_or(to)
+            (Some(old), new) => format!(
+                " {}, and update the importers. If the entry file of the whole package offers the names, keep them there as they are.",
+                new.as_ref().map_or(format!("Take the re-exports out of {old}"), |new| format!(
+                    "Move the re-exports from {old} to {new}"
+                ))
             ),
-            (None, _) => String::new(),
+            (None, _) if *is_public => format!(
+                " Update the importers, and any string that spells the old path. {path} cannot pass the names on, so if other projects import them, list the move as a breaking change."
+            ),
+            (None, _) => " Update the importers, and any string that spells the old path.".to_owned(),
         };
-        if *is_whole_file && (barrel.is_some() || !*is_public) {
-            text += " Update any string that names the old module.";
-        }
-        if let Some(decorator) = decorator {
+        if let Some(decorator) = &ascent.decorator {
             text += &format!(" If `@{decorator}` registers it, load the new file at start-up, from {higher} or above.");
         }
         text
     }
 }
 
+/// Moves to one file are said together.
 pub(super) fn moves(descent: &Descent) -> String {
-    let describe = |one: &MoveRequest| match &one.names[..] {
-        [] => format!("all of {} to {}", one.from, one.to),
-        names => format!("{} from {} to {}", long_list(names), one.from, one.to),
+    let what = |one: &MoveRequest| match &one.names[..] {
+        [] => format!("all of {}", one.from),
+        names => format!("{} from {}", long_list(names), one.from),
     };
-    descent.moves.iter().map(describe).collect::<Vec<_>>().join("; ")
+    let describe = |moves: &[MoveRequest]| {
+        format!("{} to {}", moves.iter().map(what).collect::<Vec<_>>().join(", and "), moves[0].to)
+    };
+    descent.moves.chunk_by(|a, b| a.to == b.to).map(describe).collect::<Vec<_>>().join("; ")
 }

@@ -2,9 +2,9 @@
 
 use layerlint_config::count;
 use layerlint_config::wording::quoted_list;
-use layerlint_fix::{Hook, Interface, Place};
+use layerlint_fix::{Hook, Interface, Place, Setter, Shape};
 
-use super::lists::{MAX_SHOWN, joined, line_list, long_list, owners, pronoun, shown};
+use super::lists::{MAX_SHOWN, joined, line_list, long_list, named, owners, shown};
 use super::{Words, copy};
 
 impl Words<'_> {
@@ -34,33 +34,58 @@ impl Words<'_> {
 
     pub(super) fn interface(&self, found: &Interface) -> String {
         let Self { users, s, interface, .. } = self;
-        let opaque = if *interface == "Protocol" { "Any" } else { "unknown" };
-        let Interface { name, home, members, may_be_more, values, .. } = found;
-        let (replaces, read) = (quoted_list(&found.replaces, "and"), long_list(members));
-        let declare = format!("Declare the {interface} `{name}` in {home} with that, and use it as the type");
-        let text = if read.is_empty() && !found.has_members {
-            format!(
-                "{users} need{s} {replaces} only as a type. Write out in {home} the part of that type that is used, and use it instead."
-            )
-        } else if read.is_empty() {
-            format!(
-                "{users} seem{s} only to hold or hand on values of {replaces}. Use a type parameter where the value is handed back and `{opaque}` elsewhere, and narrow it in the code above that reads it."
-            )
-        } else if found.users.len() > 1 {
-            let files = joined(found.users.clone(), MAX_SHOWN);
-            format!("Of {replaces}, {files} read {read}. {declare} in all of them.")
-        } else if *may_be_more {
-            format!("Of {replaces}, {users} read{s} {read}. {declare}.")
-        } else {
-            format!("Of {replaces}, {users} read{s} only {read}. {declare}.")
+        let Interface { shapes, home, may_be_more, values, .. } = found;
+        let is_python = *interface == "Protocol";
+        let replaced: Vec<_> = shapes.iter().map(|shape| shape.replaces.clone()).collect();
+        let replaced = quoted_list(&replaced, "and");
+        if found.size() == 0 && !found.has_members {
+            return format!(
+                "{users} need{s} {replaced} only as a type. Write out in {home} the part of that type that is used, and use it instead."
+            ) + &self.values(values, home);
+        }
+        if found.size() == 0 && found.held.is_none() {
+            return format!(
+                "{users} seem{s} only to hold or hand on values of {replaced}. Use a type parameter where the value is handed back and `{}` elsewhere, and narrow it in the code above that reads it.",
+                if is_python { "Any" } else { "unknown" }
+            ) + &self.values(values, home);
+        }
+        let describe = |Shape { name, members, .. }: &Shape| match members[..] {
+            [] => format!("the empty {interface} `{name}`"),
+            _ => format!("the {interface} `{name}` with {}", long_list(members)),
         };
-        let more = match *may_be_more && !members.is_empty() {
-            true => {
-                " Where the value is handed back, make that the bound of a type parameter. The type checker will name any further member."
+        let whose = match found.users.len() > 1 || *may_be_more {
+            _ if found.size() == 0 => "",
+            true => ", which this side uses",
+            false => ", which is all that is used",
+        };
+        let files = match found.users[..] {
+            [_] => String::new(),
+            _ => format!(" in {}", joined(found.users.clone(), MAX_SHOWN)),
+        };
+        let mut text = format!(
+            "{users} need{s} {replaced} only as a type. In {home}, declare {}{whose}. Use that as the type{files}.",
+            shapes.iter().map(describe).collect::<Vec<_>>().join(", and ")
+        );
+        if found.is_cast {
+            text += " In a cast, intersect it with the value's present type.";
+        }
+        text += &match &found.held {
+            Some(class) if is_python => format!(
+                " For the code above that needs the whole type, add a function beside {} that casts the value back.",
+                named(class)
+            ),
+            Some(class) => format!(
+                " So that code above still gets the whole type, add a `declare module` block beside {}, in which `{}` extends `{}`.",
+                named(class),
+                shapes[0].name,
+                class.name
+            ),
+            None if *may_be_more => {
+                " Where the value is handed back, make that the bound of a type parameter. The type checker will name any further member.".to_owned()
             }
-            false => "",
+            None => String::new(),
         };
-        text + more + &self.values(values, home)
+        text + &self.values(values, home)
     }
 
     pub(super) fn annotations(&self) -> String {
@@ -77,23 +102,25 @@ impl Words<'_> {
         }
     }
 
-    pub(super) fn hook(
-        &self,
-        Hook { names, values, copies, home, files, other_lines, set_in, loader }: &Hook,
-    ) -> String {
-        let users = &self.users;
-        let (listed, it) = (quoted_list(names, "and"), pronoun(names.len()));
-        let listed = if listed.is_empty() { &self.what } else { &listed };
-        let each = if names.len() > 1 { "each of " } else { "" };
-        let shared = if *files > 1 {
-            format!(" and in the {}", count(files - 1, "other file")) + " on this side"
-        } else {
-            String::new()
+    pub(super) fn hook(&self, Hook { name, names, values, copies, home, files, other_lines, setter }: &Hook) -> String {
+        let Self { users, interface, .. } = self;
+        let listed = quoted_list(names, "and");
+        let shared = match files {
+            0 | 1 => String::new(),
+            _ => format!(" and in the {} on this side", count(files - 1, "other file")),
         };
         let mut text = format!(
-            "Have {it} supplied from above: in {home}, add a module-level variable and a setter for {each}{listed}, and use the variable in {users}{shared}. "
+            "Invert the dependency. In {home}, declare the {interface} `{name}` with {listed}, and a function that registers one. Call through that in {users}{shared}, with a clear error if none is registered. "
         );
-        text += &format!("Call the setter at the end of {set_in}, which {loader} always loads.");
+        text += &match setter {
+            Setter::Home { file, loader } => format!("Register it at the end of {file}, which {loader} always loads."),
+            Setter::App(file) => format!(
+                "Register it at the top level of {file}, which Django loads before any model, with the import inside the function that needs it."
+            ),
+            Setter::EntryPoint(file) => format!(
+                "Implement it in {file}, with each import inside the function that needs it, so that nothing loads sooner than now. Register it there before anything else is set up, and likewise in the tests' set-up and in any script that starts without that file."
+            ),
+        };
         if !other_lines.is_empty() {
             text += &format!(" Treat the import of the same module at {} alike.", line_list(other_lines));
         }

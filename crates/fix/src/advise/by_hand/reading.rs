@@ -1,0 +1,160 @@
+//! Follows the values of a type through the text of a file, to see which of their members are used.
+
+use std::ops::Range;
+
+use layerlint_syntax::skeleton::{Skeleton, StatementKind};
+
+use crate::advise::members::{end_of_member, member_around};
+use crate::advise::usage::{MAX_USES, annotated, is_in_name, last_word};
+
+/// What some code does with the values of a type.
+#[derive(Default)]
+pub struct Reading {
+    pub members: Vec<String>,
+    /// The fields and functions that give such a value, which other files can read too.
+    pub fields: Vec<String>,
+    /// Set if a value goes somewhere that was not followed.
+    pub escapes: bool,
+    /// Set if some other value is cast to the type.
+    pub is_cast: bool,
+}
+
+impl Reading {
+    /// `uses` are the offsets at which a file names the type.
+    pub fn read(&mut self, skeleton: &Skeleton, uses: &[usize]) {
+        self.escapes |= uses.len() > MAX_USES;
+        for &at in uses.iter().take(MAX_USES) {
+            let after = skeleton.text[at..].trim_start_matches(is_in_name);
+            let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { continue };
+            // `Type['member']`, and `(value as Type).member`.
+            let direct = after
+                .strip_prefix("['")
+                .or(after.strip_prefix("[\""))
+                .or(after.strip_prefix(")."))
+                .or(after.strip_prefix(")?."));
+            if let Some(rest) = direct {
+                self.is_cast |= skeleton.text[..at].ends_with(" as ");
+                self.add(rest);
+                continue;
+            }
+            // `type Own = Type & { … }`. An alias of that in turn is not followed.
+            if statement.kind == StatementKind::Type
+                && skeleton.text[..at].trim_end().ends_with('=')
+                && let Some(alias) = statement.defines.first()
+            {
+                let is_plain = |&used: &usize| {
+                    skeleton
+                        .statement_at(used)
+                        .is_some_and(|index| skeleton.statements[index].kind != StatementKind::Type)
+                };
+                self.read(skeleton, &skeleton.mentions(alias).into_iter().filter(is_plain).collect::<Vec<_>>());
+                self.escapes = true;
+                continue;
+            }
+            let before = skeleton.text[..at].trim_end_matches(['"', '\'']);
+            if (before.ends_with("-> ") || before.ends_with("): "))
+                && let Some(function) =
+                    member_around(skeleton, statement, at).or(statement.defines.first().map(String::as_str))
+            {
+                self.follow_result(skeleton, function);
+                continue;
+            }
+            let Some(variable) = annotated(skeleton, at) else {
+                self.escapes = true;
+                continue;
+            };
+            let is_field = statement.kind == StatementKind::Type
+                || ["this", "self"].iter().any(|owner| skeleton.text.contains(&format!("{owner}.{variable}")));
+            if is_field && !self.fields.iter().any(|known| known == variable) {
+                self.fields.push(variable.to_owned());
+            }
+            let is_class = statement.kind == StatementKind::Class;
+            let range = at..if is_class { end_of_member(skeleton, statement, at) } else { statement.range.end };
+            let is_wrapped = ["type[", "Type[", "Optional["].iter().any(|wrapper| before.ends_with(wrapper));
+            let is_collection = after.starts_with("[]") || (before.ends_with(['[', '<']) && !is_wrapped);
+            if is_collection {
+                self.escapes = true;
+                for item in items_of(skeleton, variable, range.clone()) {
+                    self.follow(skeleton, item, range.clone());
+                }
+            } else {
+                self.follow_kept(skeleton, variable, range, statement.range.clone());
+            }
+        }
+    }
+
+    /// Notes the members that are read of a variable or a field.
+    pub fn follow(&mut self, skeleton: &Skeleton, variable: &str, range: Range<usize>) {
+        for (offset, _) in skeleton.text[range.clone()].match_indices(variable) {
+            let (start, end) = (range.start + offset, range.start + offset + variable.len());
+            let (before, after) = (&skeleton.text[..start], &skeleton.text[end..]);
+            if before.ends_with(is_in_name) || after.starts_with(is_in_name) || skeleton.is_prose(start) {
+                continue;
+            }
+            match after.trim_start_matches(['?', '!']).strip_prefix('.') {
+                Some(rest) if !before.ends_with(['/', '\'', '"']) => self.add(rest),
+                _ => self.escapes |= !after.trim_start_matches('?').starts_with(':'),
+            }
+        }
+    }
+
+    /// The same for a variable, and for the field that it is kept in: `self._pool = pool`.
+    fn follow_kept(&mut self, skeleton: &Skeleton, variable: &str, range: Range<usize>, class: Range<usize>) {
+        self.follow(skeleton, variable, range.clone());
+        for line in skeleton.text[range].lines() {
+            let Some((left, right)) = line.trim().trim_end_matches(';').split_once(" = ") else { continue };
+            if right == variable && (left.starts_with("self.") || left.starts_with("this.")) {
+                self.follow(skeleton, left, class.clone());
+            }
+        }
+    }
+
+    /// The same for what a function returns: `pool().size`, `kept = pool()`, and `job.pool.size` if it is a property.
+    fn follow_result(&mut self, skeleton: &Skeleton, function: &str) {
+        self.escapes = true;
+        self.follow(skeleton, function, 0..skeleton.text.len());
+        if !self.fields.iter().any(|known| known == function) {
+            self.fields.push(function.to_owned());
+        }
+        for (at, call) in skeleton.text.match_indices(&format!("{function}(")).take(MAX_USES) {
+            let line = &skeleton.text[skeleton.line_start(at)..at];
+            let arguments = skeleton.text[at + call.len()..].split_once(['(', ')', '\n']);
+            match (arguments.and_then(|(_, rest)| rest.strip_prefix('.')), line.split_once(" = ")) {
+                (Some(rest), _) => self.add(rest),
+                (None, Some((left, "" | "self." | "this."))) => {
+                    let end = skeleton.statement_at(at).map_or(at, |index| skeleton.statements[index].range.end);
+                    self.follow(skeleton, last_word(left), at..end);
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
+    fn add(&mut self, text: &str) {
+        let member = &text[..text.len() - text.trim_start_matches(is_in_name).len()];
+        if !member.is_empty() && self.members.iter().all(|known| known != member) {
+            self.members.push(member.to_owned());
+        }
+    }
+}
+
+/// The `x` of `for x in all`, `for (const x of all)` and `all.map((x) => …)`.
+fn items_of<'s>(skeleton: &'s Skeleton, variable: &str, range: Range<usize>) -> Vec<&'s str> {
+    let text = &skeleton.text[range];
+    let item = |(at, _): (usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + variable.len()..]);
+        if let Some(before) = before.strip_suffix(" in ").or(before.strip_suffix(" of ")) {
+            return Some(last_word(before));
+        }
+        let argument = after.strip_prefix('.')?.trim_start_matches(is_in_name).strip_prefix("((")?;
+        argument.split(|letter| !is_in_name(letter)).next()
+    };
+    text.match_indices(variable).filter_map(item).filter(|item| !item.is_empty()).collect()
+}
+
+/// The members that are read of the variable whose type stands at an offset.
+pub fn members_at(skeleton: &Skeleton, at: usize) -> Vec<String> {
+    let mut reading = Reading::default();
+    reading.read(skeleton, &[at]);
+    reading.members
+}

@@ -1,0 +1,48 @@
+//! Some needs do not hold code back, because the new file can have something of its own in their place.
+
+use layerlint_graph::FileId;
+use layerlint_syntax::skeleton::{Skeleton, StatementKind};
+
+use super::declared::Class;
+use super::side::Wanted;
+use super::{literal, reading};
+use crate::advise::purity;
+use crate::advise::usage::annotated;
+use crate::moves::Need;
+use crate::workbench::Workbench;
+use crate::{LeftOut, Literal, Named};
+
+/// What takes the place of a name that the code of `file` uses. `None` if only the name itself will do.
+pub fn stand_in(bench: &Workbench, file: FileId, need: &Need) -> Option<LeftOut> {
+    let (home, name) = bench.origin_of_use(file, &need.name, need.at)?;
+    let (skeleton, own) = (bench.skeleton(file).ok()?, bench.skeleton(home).ok()?);
+    let wanted = Wanted { home, name: name.to_owned() };
+    let value = own.code(*own.defining(name).first()?).split_once('=').map_or("", |(_, value)| value.trim());
+    if value.starts_with("logging.getLogger(") && home == file && wanted.is(bench, StatementKind::Variable) {
+        return Some(LeftOut::Copied(Literal { name: name.to_owned(), value: value.to_owned() }));
+    }
+    if !need.is_in_type {
+        return literal::by_convention(bench, home, name).map(LeftOut::Copied);
+    }
+    let needed = || Named { name: name.to_owned(), place: bench.place_of_definition(home, name) };
+    if value.trim_start_matches(['|', ' ']).starts_with(['"', '\'']) && purity::is_generated(own) {
+        return Some(LeftOut::Strings(needed()));
+    }
+    if !wanted.is(bench, StatementKind::Class) || !types_a_variable(skeleton, need.at) {
+        return None;
+    }
+    let (mut members, class) = (reading::members_at(skeleton, need.at), Class::of(bench, &wanted));
+    members.retain(|member| class.as_ref().is_none_or(|class| class.spells(member)));
+    Some(LeftOut::Annotation { needed: needed(), members })
+}
+
+/// A parameter does not count: code that is handed a service does that service's work.
+fn types_a_variable(skeleton: &Skeleton, at: usize) -> bool {
+    let line = skeleton.text[skeleton.line_start(at)..].lines().next().unwrap_or_default().trim();
+    let is_in_class =
+        skeleton.statement_at(at).is_some_and(|index| skeleton.statements[index].kind == StatementKind::Class);
+    let starts_line = |variable| {
+        line.trim_start_matches("const ").strip_prefix(variable).is_some_and(|rest: &str| rest.starts_with(':'))
+    };
+    !is_in_class && annotated(skeleton, at).is_some_and(starts_line) && line.contains(" = ") && !line.ends_with(',')
+}

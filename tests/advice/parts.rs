@@ -1,0 +1,93 @@
+//! What is advised where only a part of what is imported is needed, or only a part of a class needs it.
+
+use super::{MAIL, assert_advised, fix_of, layered};
+
+const REPO: &str = "--- app/top/repo.py\nimport sqlite3\nclass Repo:\n    DIR = '.data'\n    LOCK = make()\n    def open(self): sqlite3.connect()\n";
+
+#[test]
+fn a_constant_of_a_class_goes_down_without_the_class() {
+    let fix = |value: &str| {
+        fix_of(&layered(&format!(
+            "{REPO}--- app/low/a.py\nfrom app.top.repo import Repo\ndef f(): return {value}\nf()"
+        )))
+    };
+    let alone = fix("Repo.DIR");
+    assert!(
+        alone.contains("only `Repo.DIR` (app/top/repo.py:3) is needed. Define it in app/low/repo_constants.py"),
+        "{alone}"
+    );
+    for other in ["Repo.LOCK", "Repo.DIR, Repo()", "Repo.open"] {
+        assert!(!fix(other).contains("repo_constants.py"), "{other}");
+    }
+}
+
+#[test]
+fn the_types_of_a_namespace_go_down_with_those_that_they_need() {
+    let fix = |end: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/edge.ts\nexport class Edge {{ go() {{ fetch('') }} }}\nexport namespace Edge {{\n  export type End = {end}\n  export interface Ends {{\n    first: End\n  }}\n}}\n--- app/low/a.ts\nimport {{ Edge }} from '../top/edge'\nexport type Pair = [Edge.Ends]"
+        )))
+    };
+    assert!(
+        fix("string").contains("only `Edge.Ends` (app/top/edge.ts:4) and `Edge.End` (app/top/edge.ts:3) are needed")
+    );
+    assert!(!fix("Edge").contains("are needed"));
+}
+
+/// `Task.tell` uses the import, and `caller` calls it.
+fn task(caller: &str, rest: &str) -> String {
+    format!(
+        "{MAIL}--- app/low/task.py\nfrom app.top.mail import send\nclass Task:\n    def tell(self): send()\n    def run(self): {rest}\n--- app/low/queue.py\nfrom app.low.task import Task\nTask()\n--- {caller}\nfrom app.low.task import Task\nTask().tell()"
+    )
+}
+
+#[test]
+fn a_method_that_only_higher_code_calls_goes_to_that_code() {
+    assert_advised(
+        &task("app/top/job.py", "..."),
+        "only caller found is at app/top/job.py:2, where the import is allowed. Turn `Task.tell` into a function",
+    );
+    for fixture in [task("app/low/job.py", "..."), task("app/top/job.py", "self.tell()")] {
+        assert!(!fix_of(&layered(&fixture)).contains("Turn `Task"), "{fixture}");
+    }
+}
+
+#[test]
+fn work_for_a_higher_object_is_asked_of_that_object() {
+    let fix = |argument: &str| {
+        let report = layered(&format!(
+            "{MAIL}--- app/top/order.py\nimport socket\nclass Order(socket.socket): ...\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.top.order import Order\ndef f(order: Order, n: int):\n    send({argument})\nf()"
+        ));
+        fix_of(&report)
+    };
+    assert!(fix("order.id").contains("only for the instance of `Order` (app/top/order.py:2) that it is handed"));
+    assert!(!fix("n").contains("that it is handed"));
+}
+
+#[test]
+fn the_imports_of_code_that_goes_up_need_no_plan_of_their_own() {
+    let plans = |second: &str| {
+        let repo = layered(&format!(
+            "{MAIL}--- app/mid/sms.py\nimport socket\ndef text(): socket\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.mid.sms import text\ndef one(): send(), _sign()\ndef two(): one()\ndef _sign(): ...\ndef rest(): ...\n{second}"
+        ));
+        let run = repo.run("check --format agent").prints("with the private code that nothing else uses (`_sign`)");
+        run.stdout.matches("from app/low/a.py to app/top/a.py").count()
+    };
+    assert_eq!(plans("def three(): text(one())"), 2);
+    assert_eq!(plans("def three(): text()"), 1);
+}
+
+#[test]
+fn a_port_is_registered_where_the_program_starts() {
+    let fix = |file: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/low/a.py\nfrom app.top.mail import send\ndef f(): send()\nf()\n--- {file}"
+        )))
+    };
+    assert!(fix("app/main.py\n").contains("`MailPort` with `send`, and a function that registers one"));
+    assert!(fix("app/main.py\n").contains("Implement it in app/main.py"));
+    assert!(fix("app/top/apps.py\nclass Top(AppConfig): ...").contains("at the top level of app/top/apps.py"));
+    for file in ["app/mid/main.py\n", "app/main.ts\n", "app/top/apps.py\n"] {
+        assert!(!fix(file).contains("MailPort"), "{file}");
+    }
+}
