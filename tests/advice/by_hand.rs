@@ -159,7 +159,7 @@ fn a_class_that_is_only_tested_for_gets_a_marker() {
         )))
     };
     assert!(fix("", "isinstance(x, Unit)").contains("a constant member that marks it"));
-    assert!(fix("", "x.has(Unit)").contains("In app/low/markers.py, declare an empty class"));
+    assert!(fix("", "x.has(Unit)").contains("In app/low/markers.py, declare a marker class"));
     assert!(!fix("(Base)", "x.has(Unit)").contains("markers.py"));
     assert!(!fix("", "isinstance(x, Unit) or\\\n  Unit()").contains("mark"));
 }

@@ -150,3 +150,14 @@ fn a_namespaces_type_is_not_said_to_be_needed_as_the_file_loads() {
     assert!(!fix("export namespace Tool {\n  export type End = Edge.End\n}").contains("as it loads"));
     assert!(fix("export namespace Tool {\n  export const end = Edge.end\n}").contains("as it loads"));
 }
+
+#[test]
+fn an_interface_serves_for_a_class_that_would_take_its_base_along() {
+    let fix = |body: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/base.py\nclass Base: ...\n--- app/top/a.py\nfrom app.top.base import Base\nclass Row(Base):\n    name: str\n--- app/low/b.py\nfrom app.top.a import Row\ndef f(row: Row): return {body}"
+        )))
+    };
+    assert!(fix("row.name").contains("`RowLike` with `name`"));
+    assert!(fix("Row()").contains("layerlint move app/top/base.py:Base"));
+}

@@ -91,3 +91,41 @@ fn a_port_is_registered_where_the_program_starts() {
         assert!(!fix(file).contains("MailPort"), "{file}");
     }
 }
+
+#[test]
+fn a_deprecated_file_stays_when_its_code_goes_up() {
+    let fix = |first: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/low/old.py\nimport warnings\nfrom app.top.mail import send\n{first}\nclass Sender:\n    def go(self): send()"
+        )))
+    };
+    assert!(fix("warnings.warn('old')").contains("is there to keep an old path working, so it stays"));
+    assert!(fix("").contains("Move all of app/low/old.py"));
+}
+
+#[test]
+fn a_marker_takes_over_the_work_that_its_test_guards() {
+    let fix = |guarded: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/top/unit.py\nimport socket\nclass Unit(socket.socket): ...\n--- app/low/a.py\ndef f(x):\n    from app.top.unit import Unit\n    if isinstance(x, Unit):\n        {guarded}\nf(1)"
+        )))
+    };
+    assert!(
+        fix("from app.top.mail import send\n        send()").contains("For the import at line 4, give `Unit` a method")
+    );
+    assert!(!fix("import os").contains("For the import"));
+}
+
+#[test]
+fn a_large_class_takes_a_parameter_and_does_not_go_up() {
+    let fix = |methods: usize| {
+        let rest: String = (0..methods).map(|n| format!("    def method_{n}(self): return {n}\n")).collect();
+        let caller = |n| format!("--- app/top/c{n}.py\nfrom app.low.a import Job\nJob()\n");
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/low/a.py\nfrom app.top.mail import send\nclass Job:\n    def __call__(self): send()\n{rest}def other(): ...\n--- app/low/b.py\nfrom app.low.a import other\nother()\n{}",
+            (0..2).map(caller).collect::<String>()
+        )))
+    };
+    assert!(fix(500).contains("a parameter for `send`, and pass it in at app/top/c0.py:2"), "{}", fix(500));
+    assert!(fix(1).contains("Run `layerlint move app/low/a.py:Job"), "{}", fix(1));
+}

@@ -272,3 +272,15 @@ fn an_agent_gets_the_advice_after_an_edit_and_at_its_stop() {
     assert!(agent.write("app/low/b.py", "from app.top.a import A").contains("never used"));
     assert!(agent.refusal().contains("never used"));
 }
+
+#[test]
+fn a_constant_joins_the_constants_that_both_sides_import() {
+    let home = |import: &str| {
+        let repo = layered(&format!(
+            "--- app/constants.py\nUNIT = 1\n--- app/top/a.py\nfrom app.constants import UNIT\nMAX_SIZE = 8\nprint(UNIT)\n--- app/low/b.py\nfrom app.top.a import MAX_SIZE\n{import}\nprint(MAX_SIZE)"
+        ));
+        advised(&repo, "move-definition", "")["to"].clone()
+    };
+    assert_eq!(home("from app.constants import UNIT"), "app/constants.py");
+    assert_ne!(home(""), "app/constants.py");
+}

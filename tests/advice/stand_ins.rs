@@ -31,13 +31,15 @@ fn a_class_that_only_types_a_variable_stays_and_one_that_is_handed_in_holds_the_
 }
 
 #[test]
-fn a_generated_list_of_strings_stays_and_a_written_one_goes() {
+fn a_generated_type_goes_by_way_of_its_generator_and_a_written_one_by_a_command() {
     let fix = |header: &str| {
         fix_of(&layered(&format!(
             "--- app/top/keys.ts\n{header}\nexport type Key = 'a' | 'b'\n--- app/top/a.ts\nimport type {{ Key }} from './keys'\nexport type Texts = Record<Key, string>\n--- app/low/b.ts\nimport type {{ Texts }} from '../top/a'\nexport type Pair = [Texts]"
         )))
     };
-    assert!(fix("// @generated").contains("`Key` (app/top/keys.ts:2) is generated, and stays: write `string`"));
+    assert!(
+        fix("// @generated").contains("`Key` (app/top/keys.ts:2) is generated: have its generator write that file")
+    );
     assert!(fix("").contains("layerlint move app/top/keys.ts:Key"));
 }
 

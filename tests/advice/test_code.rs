@@ -32,7 +32,7 @@ fn only_the_few_cases_that_need_the_import_leave_a_long_test() {
             "{MAIL}--- app/top/tests/test_mail.py\n--- app/low/test_a.py\nfrom app.top.mail import send\ndef test_mail(): send()\n{others}"
         )
     };
-    assert_advised(&fixture(10), "Move only the cases that use that module (line 2)");
+    assert_advised(&fixture(10), "Move only the cases or assertions that use that module (line 2)");
     assert_advised(&fixture(10), "to a new test in app/top/tests/.");
     assert_advised(&fixture(0), "Move the file to app/tests/");
 }
@@ -55,7 +55,7 @@ fn a_test_goes_whole_if_its_set_up_or_its_other_imports_need_it_to() {
             "--- app/top/a.ts\nexport const a = 1\n--- app/top/b.ts\nexport const b = 1\n--- app/low/c.spec.ts\nimport {{ a }} from '../top/a'\nimport {{ b }} from '../top/b'\ndescribe('c', () => {{\n  {first}() => {{\n    use(a, b)\n  }})\n{cases}}})"
         )))
     };
-    assert!(fix("it('one', ", "").contains("Move only the cases that use that module (line 5)"));
+    assert!(fix("it('one', ", "").contains("Move only the cases or assertions that use that module (line 5)"));
     assert!(fix("beforeEach(", "").contains("Move the file to"));
     assert!(fix("it('one', ", "b").contains("Move the file to"));
 }

@@ -48,6 +48,8 @@ pub enum Instead {
     Marker {
         class: Named,
         home: Option<String>,
+        /// The line of another such import in the same function, whose work the class can take over.
+        other_line: Option<u32>,
     },
     /// A React context goes down with the hooks that read it, and its provider stays.
     MoveContext {
@@ -172,15 +174,15 @@ pub enum LeftOut {
     Copied(Literal),
     /// A class that is only the type of a variable, of which these members are read.
     Annotation { needed: Named, members: Vec<String> },
-    /// A generated list of strings.
-    Strings(Named),
+    /// A type in a generated file that imports nothing. That goes whole, by a change to its generator.
+    Generated(Named),
 }
 
 impl LeftOut {
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Picked(needed)
-            | Self::Strings(needed)
+            | Self::Generated(needed)
             | Self::Part { needed, .. }
             | Self::Annotation { needed, .. } => &needed.name,
             Self::Copied(copy) => &copy.name,
@@ -197,6 +199,8 @@ pub struct Ascent {
     pub helpers: Vec<String>,
     /// Set if the file would have nothing left.
     pub is_whole_file: bool,
+    /// Set if the file warns as it loads, and so is only there to keep an old path working.
+    pub is_deprecated: bool,
     pub to: String,
     /// Set if that is where its callers are, outside the layers.
     pub is_by_callers: bool,
@@ -229,8 +233,8 @@ pub struct Hook {
     pub values: Vec<String>,
     pub copies: Vec<Literal>,
     pub home: String,
-    /// How many files of this side would use it.
-    pub files: usize,
+    /// The other files of this side that would use it.
+    pub other_files: Vec<String>,
     /// The lines of the file's other imports of the same module.
     pub other_lines: Vec<u32>,
     pub setter: Setter,

@@ -4,6 +4,7 @@
 //! [`Skeleton::outline`] instead of the whole file.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use memchr::memmem::Finder;
 
@@ -24,6 +25,8 @@ pub struct Skeleton {
     pub statements: Vec<Statement>,
     /// Comments and docstrings, in order.
     prose: Vec<Range<usize>>,
+    /// One for each statement, parsed on first use.
+    outlines: Vec<OnceLock<Option<Box<Outline>>>>,
 }
 
 impl Skeleton {
@@ -37,8 +40,9 @@ impl Skeleton {
             Language::Python => python::skeleton::read(&text)?,
             Language::TypeScript => script::skeleton::read(file_type, &text)?,
         };
+        let outlines = statements.iter().map(|_| OnceLock::new()).collect();
         let mut skeleton =
-            Self { file_type, text, facts, imports: details.syntax, items: details.items, statements, prose };
+            Self { file_type, text, facts, imports: details.syntax, items: details.items, statements, prose, outlines };
         for item in 0..skeleton.items.len() {
             let start = skeleton.syntax(&skeleton.items[item]).range.start;
             if let Some(index) = skeleton.statement_at(start)
@@ -110,9 +114,10 @@ impl Skeleton {
     }
 
     /// Parses one statement, in which the file's other names count as globals. Offsets start at the statement.
-    pub fn outline(&self, statement: usize) -> Option<Outline> {
+    pub fn outline(&self, statement: usize) -> Option<&Outline> {
         let file_type = if self.file_type.has_markup() { FileType::TypeScript } else { self.file_type };
-        Outline::new(file_type, self.code(statement).to_owned()).filter(Outline::is_valid)
+        let parse = || Outline::new(file_type, self.code(statement).to_owned()).filter(Outline::is_valid).map(Box::new);
+        self.outlines[statement].get_or_init(parse).as_deref()
     }
 
     pub fn line(&self, offset: usize) -> u32 {

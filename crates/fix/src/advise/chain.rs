@@ -110,7 +110,8 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         true => Tie::AtLoad,
     };
     match instead {
-        _ if !is_start && is_one_of_many(adviser, site) => Cost::Unfair,
+        Some(Instead::MoveUp(ascent)) if !ascent.is_by_callers && is_one_of_many(adviser, site) => Cost::Redesign,
+        _ if is_one_of_many(adviser, site) => Cost::Unfair,
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
         Some(Instead::Interface(own))
             if (own.size() == 0 && own.held.is_none()) || (is_start && own.users.len() > 1) =>
@@ -136,7 +137,7 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
 
 /// Whether a chain ends in an import of a file in no layer that is itself of the higher layer's height.
 pub fn is_one_of_many(adviser: &Adviser, site: &Site) -> bool {
-    if chains(site).next().is_none() || site.is_in_order(adviser) || site.boundary().is_none() {
+    if site.finding().path == site.path() || site.is_in_order(adviser) || site.boundary().is_none() {
         return false;
     }
     let (graph, rules, finding) = (adviser.bench.graph, &adviser.rules, site.finding());

@@ -42,6 +42,8 @@ pub struct Dependents {
     /// One of those is no call, so that nothing can be passed in there.
     pub is_handed_out: bool,
     pub is_exported: bool,
+    /// One of the users is a class with other jobs, and so does not move.
+    pub has_large_class: bool,
     /// A decorator that may register one of them.
     pub decorator: Option<String>,
     /// One of them is used other than by a call, so that its signature is not free to change.
@@ -104,7 +106,9 @@ impl Search<'_, '_> {
         let skeleton = bench.skeleton(home).ok()?;
         let statement = &skeleton.statements[*skeleton.defining(name).first()?];
         if statement.kind == StatementKind::Class && statement.range.len() > MAX_BYTES {
-            return None;
+            // Such a class takes a parameter for its own use, and not to hand it on.
+            found.users.iter().any(|user| home == site.file && user == name).then_some(())?;
+            found.has_large_class = true;
         }
         if let Some(decorator) = decorators::registering(bench, home, statement) {
             found.decorator.get_or_insert_with(|| decorator.clone());

@@ -192,7 +192,15 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
         _ => None,
     };
 
-    let mut files = Vec::new();
+    // A module of constants that both sides import already is where the project keeps those that they share.
+    let imports = |file: FileId| bench.graph.edges(file).iter().filter_map(|edge| edge.target.file());
+    let is_shared = |&module: &FileId| {
+        let is_usual = sort.stems().contains(&path::without_extension(path::split(bench.path(module)).1));
+        is_usual
+            && users.iter().all(|user| tree.source(user).is_some_and(|user| imports(user).any(|own| own == module)))
+    };
+    let shared = imports(bundle.home).filter(is_shared).filter(|_| sort == Sort::Constant && !needs_context);
+    let mut files: Vec<_> = shared.map(|module| bench.path(module).to_owned()).collect();
     for place in places {
         if tree.source(place).is_some() {
             files.push(place.clone());

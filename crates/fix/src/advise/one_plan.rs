@@ -6,7 +6,9 @@ use layerlint_check::ProposedImport;
 use rustc_hash::FxHashMap;
 
 use super::Adviser;
+use super::by_hand::ascent::MAX_TOGETHER;
 use super::chain::Cost;
+use super::dependents::MAX_USERS;
 use super::site::{self, Site};
 use crate::{Action, Ascent, Instead, Remedy, Usage};
 
@@ -52,8 +54,11 @@ pub fn share_moves_up(adviser: &Adviser, plans: &mut [Plan]) {
         let mut moves = by_file.get(&(plan.site.file, &plan.site.finding().rule)).into_iter().flatten();
         // A chain may lead higher still from there, but that is then another finding.
         let is_chain = site::cause(plan.site.finding()) != plan.site.hop;
+        let is_small = matches!(plan.remedy.action, Action::Invert { .. })
+            || plan.ascent().is_some_and(|own| own.names.len() <= MAX_USERS && own.followers.is_empty());
         let fitting = moves.find(|(ascent, ..)| {
-            takes_along(ascent, usage)
+            !(is_small && ascent.names.len() > MAX_TOGETHER && !ascent.is_whole_file)
+                && takes_along(ascent, usage)
                 && ((is_chain && ascent.is_whole_file) || adviser.rules.permits(&ascent.to, import))
         });
         if let Some((ascent, layer, cost)) = fitting.cloned() {

@@ -14,7 +14,8 @@ const MAX_LINES: usize = 6;
 pub const MAX_USES: usize = 300;
 
 pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
-    let is_type = bench.graph.import(site.file, site.edge).kind == ImportKind::Type && !is_also_run(bench, site);
+    let never_runs = bench.graph.import(site.file, site.edge).kind == ImportKind::Type;
+    let is_type = never_runs && !is_also_run(bench, site);
     let takes_types = site.takes_only_types(bench);
     let mut usage = Usage { is_only_types: is_type || takes_types, ..Usage::default() };
     let (Ok(skeleton), Ok(uses)) = (bench.skeleton(site.file), site.uses(bench)) else { return usage };
@@ -58,7 +59,12 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
         usage.is_in_object |= statement.kind == StatementKind::Class;
         usage.is_defined_with |= !statement.defines.is_empty();
         match statement.defines.first() {
-            Some(name) if is_deferred(skeleton, statement, at) || usage.is_only_types || usage.is_base => {
+            Some(name)
+                if usage.is_only_types
+                    || usage.is_base
+                    || is_deferred(skeleton, statement, at)
+                    || is_parsed_as_later(skeleton, at) =>
+            {
                 let method = member_around(skeleton, statement, at);
                 if usage.users.iter().all(|user| user.name != *name || user.method.as_deref() != method) {
                     let line = skeleton.line(if method.is_some() { at } else { statement.range.start });
@@ -70,7 +76,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
                         .is_some_and(|(_, value)| value.trim_start().starts_with('{'));
                 usage.is_in_object |= is_object;
             }
-            _ if is_for_checker(skeleton, at) || are_in_types(skeleton, &[at]) => {}
+            _ if never_runs || is_for_checker(skeleton, at) || are_in_types(skeleton, &[at]) => {}
             _ if usage.at_load.len() < MAX_LINES => usage.at_load.push(skeleton.line(at)),
             _ => {}
         }
@@ -93,7 +99,7 @@ fn are_in_types(skeleton: &Skeleton, uses: &[usize]) -> bool {
         let start = statement.range.start;
         let is_likely = |&at: &usize| {
             is_annotation(skeleton, at)
-                || skeleton.text[..at].trim_end().ends_with(['|', '<', '&', '[', '='])
+                || skeleton.text[..at].trim_end().ends_with(['|', '<', '&', '[', '=', ':'])
                 || skeleton.text[..at].ends_with(" as ")
         };
         uses.iter().any(is_likely)
@@ -102,6 +108,17 @@ fn are_in_types(skeleton: &Skeleton, uses: &[usize]) -> bool {
                     outline.uses_in(&(at - start..at - start + 1)).first().is_none_or(|used| used.is_in_type)
                 })
             })
+    })
+}
+
+/// A closer look at a use that seems to run as the file loads: it may be in a type, or in the body of a function.
+fn is_parsed_as_later(skeleton: &Skeleton, at: usize) -> bool {
+    let Some(index) = skeleton.statement_at(at).filter(|_| skeleton.language() == Language::TypeScript) else {
+        return false;
+    };
+    let at = at - skeleton.statements[index].range.start;
+    skeleton.outline(index).is_some_and(|outline| {
+        outline.uses_in(&(at..at + 1)).first().is_none_or(|used| used.is_in_type || outline.is_deferred(used))
     })
 }
 

@@ -8,7 +8,7 @@ use layerlint_syntax::{ImportKind, Language};
 
 use super::side::Wanted;
 use super::{landing, method};
-use crate::advise::dependents::{Dependents, dependents_of};
+use crate::advise::dependents::{Dependents, MAX_USERS, dependents_of};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes};
 use crate::moves::publishes;
@@ -19,6 +19,8 @@ use crate::{Ascent, Named, Usage};
 const MAX_OTHERS: usize = 2;
 /// A file with this many forbidden imports has a part that is in the wrong layer.
 const MIN_FOR_SPLIT: usize = 4;
+/// A move of more definitions than this is a change of its own.
+pub const MAX_TOGETHER: usize = 12;
 
 /// All the code of the file that needs the site's layer goes together if it can, so that its findings get one plan.
 pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, usage: &Usage, found: Option<&Dependents>) -> Option<Ascent> {
@@ -37,7 +39,13 @@ pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, usage: &Usage, found: Op
             dependents_of(adviser, site, &uses.collect::<Vec<_>>()).ok().map(Arc::new)
         });
         let is_covered = |all: &Arc<Dependents>| usage.users.iter().all(|user| all.names().contains(&user.name));
-        if let Some(ascent) = all.filter(is_covered).and_then(|all| arrange(adviser, site, usage, &all, is_split)) {
+        // A few definitions that can leave alone do not wait for a large move that others must follow.
+        let is_alone = found.is_some_and(|own| own.outside.is_empty() && own.names().len() <= MAX_USERS);
+        let is_worth_it =
+            |all: &Arc<Dependents>| !is_alone || all.outside.is_empty() || all.names().len() <= MAX_TOGETHER;
+        if let Some(ascent) =
+            all.filter(is_covered).filter(is_worth_it).and_then(|all| arrange(adviser, site, usage, &all, is_split))
+        {
             return Some(ascent);
         }
     }
@@ -62,7 +70,9 @@ fn arrange<'a>(
         return None;
     }
     let names = found.names();
-    let is_whole_file = leaves_nothing(bench, site, skeleton, &names);
+    let mut actions = skeleton.statements.iter().flat_map(|statement| &statement.actions);
+    let is_deprecated = actions.any(|action| action == "warnings.warn" || action.contains("deprecat"));
+    let is_whole_file = !is_deprecated && leaves_nothing(bench, site, skeleton, &names);
     let landing = landing::find(adviser, site, usage, found, is_whole_file)?;
     let index = found.barrel.as_deref().map_or("index.ts", |barrel| path::split(barrel).1);
     let new_barrel = Some(path::join(path::split(&landing.file).0, index)).filter(|file| {
@@ -80,6 +90,7 @@ fn arrange<'a>(
         helpers: private_helpers(bench, site, skeleton, &names),
         names,
         is_whole_file,
+        is_deprecated,
         to: landing.file,
         is_by_callers: landing.is_by_callers,
         followers: followers.into_iter().map(with_file).collect(),
@@ -129,6 +140,7 @@ fn must_stay(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents) 
     let is_in_cycle = || site.target().is_some_and(|file| bench.loaded_with(file).contains(&site.file));
     // `_` is only there to be registered with something that stays.
     found.names().iter().any(|name| name == "_")
+        || found.has_large_class
         || (is_shared_class && !usage.is_base && !usage.is_only_types)
         || (bench.is_eager(site.file, site.edge) && !usage.is_only_types && is_in_cycle())
 }

@@ -1,6 +1,7 @@
 //! Tells which members a class may have, from its text and that of its bases.
 
 use layerlint_graph::FileId;
+use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::StatementKind;
 
 use super::side::Wanted;
@@ -70,5 +71,7 @@ pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
         let head = code.split_once(":\n").map_or(*code, |(head, _)| head);
         head.split(|letter| !is_in_name(letter)).any(|word| ["BaseModel", "dataclass", "Struct"].contains(&word))
     };
-    wanted.is(bench, StatementKind::Class) && with_bases(bench, wanted).iter().any(is_marked)
+    bench.tree.language(wanted.home) == Language::Python
+        && wanted.is(bench, StatementKind::Class)
+        && with_bases(bench, wanted).iter().any(is_marked)
 }

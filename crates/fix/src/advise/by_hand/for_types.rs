@@ -1,12 +1,13 @@
 //! Chooses the change by hand for an import that is only of types.
 
+use layerlint_syntax::skeleton::StatementKind;
+
 use super::{Case, ascent, hook, interface, side};
 use crate::advise::dependents::{MAX_CALLERS, dependents};
 use crate::{Descent, Instead, LeftOut};
 
 /// An interface with more members than this is worth sharing.
 const MAX_OWN_MEMBERS: usize = 8;
-/// So few members are less to keep than types that must be taken apart.
 const FEW_MEMBERS: usize = 4;
 /// More files than this will hardly read so few between them.
 const MAX_FILES: usize = 50;
@@ -40,19 +41,29 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     if let Some(own) = own.filter(|own| own.size() <= MAX_OWN_MEMBERS) {
         return Some(Instead::Interface(own));
     }
-    let shared = || interface::shared(adviser, site, &case.wanted, &case.names);
     if let Some(descent) = descent {
-        let is_split = descent.left_out.iter().any(|out| matches!(out, LeftOut::Part { .. }));
-        let is_narrow = || side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
-        let small = (is_split && is_narrow()).then(shared).filter(|small| (1..=FEW_MEMBERS).contains(&small.size()));
-        return Some(small.map_or(Instead::MoveDown(descent), Instead::Interface));
+        return Some(Instead::MoveDown(descent));
     }
     if let Some(of) = interface::filled_type(adviser, site) {
         return Some(Instead::DropArgument { of });
     }
-    let shared = shared();
+    let shared = interface::shared(adviser, site, &case.wanted, &case.names);
     // What only holds such a value for the higher layer is that layer's, but is not worth a change of public names.
     let ascent = (shared.size() == 0 && !is_common && site.is_in_order(adviser)).then(move_up).flatten();
     let is_private = |ascent: &Instead| matches!(ascent, Instead::MoveUp(ascent) if ascent.barrel.is_none());
     ascent.filter(is_private).or(Some(Instead::Interface(shared)))
+}
+
+/// A few members are less to keep than types that must be taken apart, or a class that takes its bases along.
+pub fn in_place_of(case: &Case, descent: &Descent) -> Option<Instead> {
+    let (adviser, site) = (case.adviser, case.site);
+    let is_split = descent.left_out.iter().any(|out| matches!(out, LeftOut::Part { .. }));
+    let takes_more =
+        descent.moves.len() > 1 && case.wanted.iter().all(|one| one.is(adviser.bench, StatementKind::Class));
+    if !case.usage.is_only_types || case.usage.users.is_empty() || case.names.is_empty() || !(is_split || takes_more) {
+        return None;
+    }
+    let is_narrow = side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
+    let small = is_narrow.then(|| interface::shared(adviser, site, &case.wanted, &case.names));
+    small.filter(|small| (1..=FEW_MEMBERS).contains(&small.size())).map(Instead::Interface)
 }

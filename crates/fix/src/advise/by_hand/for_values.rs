@@ -6,6 +6,7 @@ use layerlint_syntax::skeleton::StatementKind;
 
 use super::{Case, ascent, declared, descent, hook, method, parameter, side};
 use crate::advise::dependents::{Dependents, MAX_USERS, dependents};
+use crate::advise::members::member_around;
 use crate::{Action, Ascent, Instead, Named, User};
 
 /// A statement that imports this many whole modules lists them.
@@ -111,8 +112,9 @@ fn marker(case: &Case) -> Option<Instead> {
     let are_classes = case.wanted.iter().all(|one| one.is(bench, StatementKind::Class));
     let wanted = case.wanted.first().filter(|_| are_classes && usage.at_load.is_empty() && !usage.has_annotations)?;
     let class = Named { name: wanted.name.clone(), place: bench.place_of_definition(wanted.home, &wanted.name) };
+    let other_line = import_after(case).map(|edge| bench.place_of(site.file, edge).line);
     if usage.is_only_tested {
-        return Some(Instead::Marker { class, home: None });
+        return Some(Instead::Marker { class, home: None, other_line });
     }
     let is_plain = bench.graph.edges(wanted.home).iter().all(|edge| edge.target != Target::Package);
     let is_layered = |base: FileId| adviser.rules.layer_of(site.finding(), bench.path(base)).is_some();
@@ -124,7 +126,20 @@ fn marker(case: &Case) -> Option<Instead> {
         return None;
     }
     let folder = side::shared_folder(adviser, site, &side::running(adviser, site, wanted), false);
-    Some(Instead::Marker { class, home: Some(side::file_in(adviser, site, &folder, "markers")) })
+    Some(Instead::Marker { class, home: Some(side::file_in(adviser, site, &folder, "markers")), other_line })
+}
+
+/// The next import of the file, if it is in the same function and of the same layer.
+fn import_after<'a>(case: &Case<'_, 'a>) -> Option<&'a Edge> {
+    let (bench, site) = (case.adviser.bench, case.site);
+    let skeleton = bench.skeleton(site.file).ok()?;
+    let next = bench.graph.edges(site.file).iter().find(|edge| edge.import == site.edge.import + 1)?;
+    let function = |edge: &Edge| {
+        let at = skeleton.imports[edge.import as usize].range.start;
+        skeleton.statement_at(at).map(|index| (index, member_around(skeleton, &skeleton.statements[index], at)))
+    };
+    let layer = case.adviser.rules.layer_of(site.finding(), bench.graph.target_path(next)?);
+    (function(next) == function(site.edge) && layer == case.layer.as_deref()).then_some(next)
 }
 
 /// Both sides stay, and the higher one takes over the work or supplies what does it.

@@ -29,7 +29,10 @@ pub fn plan(case: &Case) -> Option<Hook> {
     let stem = path::without_extension(file);
     let topic = if homes::is_role(stem) { path::split(folder).1 } else { stem };
     let name = format!("{}_port", side::plug_in(adviser, site, first.home).unwrap_or(topic));
-    let users = side::running(adviser, site, first);
+    let mut users = side::running(adviser, site, first);
+    users.retain(|user| {
+        adviser.rules.layer_of(site.finding(), user) == adviser.rules.layer_of(site.finding(), site.path())
+    });
     let home = match users[..] {
         [] | [_] => site.path().to_owned(),
         _ => side::file_in(adviser, site, &side::shared_folder(adviser, site, &users, false), &name),
@@ -39,7 +42,8 @@ pub fn plan(case: &Case) -> Option<Hook> {
         None => others.iter().map(|wanted| wanted.name.clone()).collect(),
     };
     let (name, other_lines) = (name.to_upper_camel_case(), site.twin_lines(adviser.bench));
-    Some(Hook { name, names, values, copies, home, files: users.len(), other_lines, setter })
+    let other_files = users.into_iter().filter(|user| *user != site.path()).map(String::from).collect();
+    Some(Hook { name, names, values, copies, home, other_files, other_lines, setter })
 }
 
 fn setter(adviser: &Adviser, site: &Site, home: FileId) -> Option<Setter> {

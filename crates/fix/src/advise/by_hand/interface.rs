@@ -114,7 +114,7 @@ fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, sid
             && let Ok(skeleton) = bench.skeleton(file)
         {
             for field in &fields {
-                reading.follow(skeleton, field, 0..skeleton.text.len());
+                reading.follow_field(skeleton, field);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! No one command mends this import. Chooses the change that suits how the file uses it, the cheapest first.
 
-mod ascent;
+pub mod ascent;
 pub mod declared;
 mod descent;
 mod for_types;
@@ -73,6 +73,9 @@ impl Case<'_, '_> {
             return self.blocked(Some(instead));
         }
         let descent = self.descent();
+        if let Some(interface) = descent.as_ref().and_then(|descent| for_types::in_place_of(self, descent)) {
+            return self.blocked(Some(interface));
+        }
         if let Some(steps) = descent.as_ref().and_then(|descent| self.in_steps(descent)) {
             return steps;
         }
@@ -156,7 +159,7 @@ impl Case<'_, '_> {
     }
 
     fn extract(&self) -> Option<Instead> {
-        self.is_into_layer().then(|| part::extract(self))?
+        self.layer.as_ref().and_then(|_| part::extract(self))
     }
 
     fn copy(&self) -> Option<Instead> {

@@ -20,6 +20,7 @@ pub fn if_slight(case: &Case, found: &Dependents) -> Option<Action> {
 /// Where nothing else will do, even if it must go a long way.
 pub fn at_last(case: &Case, found: &Dependents) -> Option<Action> {
     let is_known = found.allowed_uses.len() <= MAX_USERS && found.decorator.is_none() && !case.wanted.is_empty();
+    let is_known = is_known && (!found.has_large_class || case.names.len() == 1);
     (is_known && !found.is_exported && !found.is_handed_out).then(|| invert(case, found, MAX_BETWEEN_AT_LAST))?
 }
 
@@ -51,7 +52,7 @@ pub fn is_free(case: &Case, found: &Dependents) -> bool {
     let has_names = case.site.names(case.adviser.bench.graph).is_some() || case.site.target().is_none();
     let is_small = (1..=MAX_USERS).contains(&found.users.len()) && found.allowed_uses.len() <= MAX_CALLERS;
     let is_called = usage.at_load.is_empty() && !usage.is_base && !found.is_passed_on && found.decorator.is_none();
-    has_names && is_small && is_called
+    has_names && is_small && is_called && !(found.has_large_class && found.is_exported)
 }
 
 /// Whether the one user is a function that has the import and a `return` of one call, and nothing else.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use layerlint_syntax::skeleton::{Skeleton, StatementKind};
+use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 
 use crate::advise::members::{end_of_member, member_around};
 use crate::advise::usage::{MAX_USES, annotated, is_in_name, last_word};
@@ -68,8 +68,7 @@ impl Reading {
             if is_field && !self.fields.iter().any(|known| known == variable) {
                 self.fields.push(variable.to_owned());
             }
-            let is_class = statement.kind == StatementKind::Class;
-            let range = at..if is_class { end_of_member(skeleton, statement, at) } else { statement.range.end };
+            let range = at..end_of_function(skeleton, statement, at);
             let is_wrapped = ["type[", "Type[", "Optional["].iter().any(|wrapper| before.ends_with(wrapper));
             let is_collection = after.starts_with("[]") || (before.ends_with(['[', '<']) && !is_wrapped);
             if is_collection {
@@ -84,8 +83,8 @@ impl Reading {
     }
 
     /// Notes the members that are read of a variable or a field.
-    pub fn follow(&mut self, skeleton: &Skeleton, variable: &str, range: Range<usize>) {
-        for (offset, _) in skeleton.text[range.clone()].match_indices(variable) {
+    fn follow(&mut self, skeleton: &Skeleton, variable: &str, range: Range<usize>) {
+        for (offset, _) in skeleton.text[range.clone()].match_indices(variable).filter(|_| !variable.is_empty()) {
             let (start, end) = (range.start + offset, range.start + offset + variable.len());
             let (before, after) = (&skeleton.text[..start], &skeleton.text[end..]);
             if before.ends_with(is_in_name) || after.starts_with(is_in_name) || skeleton.is_prose(start) {
@@ -94,6 +93,19 @@ impl Reading {
             match after.trim_start_matches(['?', '!']).strip_prefix('.') {
                 Some(rest) if !before.ends_with(['/', '\'', '"']) => self.add(rest),
                 _ => self.escapes |= !after.trim_start_matches('?').starts_with(':'),
+            }
+        }
+    }
+
+    /// The same for a field of any object in a file, and for a variable that is given its value.
+    pub fn follow_field(&mut self, skeleton: &Skeleton, field: &str) {
+        for (at, access) in skeleton.text.match_indices(&format!(".{field}")).take(MAX_USES) {
+            let (line, after) = (&skeleton.text[skeleton.line_start(at)..at], &skeleton.text[at + access.len()..]);
+            self.follow(skeleton, field, at..at + access.len());
+            if let (Some((left, _)), Some(index)) = (line.split_once(" = "), skeleton.statement_at(at))
+                && after.trim_start_matches('!').starts_with([';', ',', '\n', '\r'])
+            {
+                self.follow(skeleton, last_word(left), at..end_of_function(skeleton, &skeleton.statements[index], at));
             }
         }
     }
@@ -136,6 +148,10 @@ impl Reading {
             self.members.push(member.to_owned());
         }
     }
+}
+
+fn end_of_function(skeleton: &Skeleton, statement: &Statement, at: usize) -> usize {
+    if statement.kind == StatementKind::Class { end_of_member(skeleton, statement, at) } else { statement.range.end }
 }
 
 /// The `x` of `for x in all`, `for (const x of all)` and `all.map((x) => …)`.

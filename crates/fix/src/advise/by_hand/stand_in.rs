@@ -8,14 +8,19 @@ use super::side::Wanted;
 use super::{literal, reading};
 use crate::advise::purity;
 use crate::advise::usage::annotated;
-use crate::moves::Need;
+use crate::moves::{Need, Source};
 use crate::workbench::Workbench;
 use crate::{LeftOut, Literal, Named};
 
 /// What takes the place of a name that the code of `file` uses. `None` if only the name itself will do.
 pub fn stand_in(bench: &Workbench, file: FileId, need: &Need) -> Option<LeftOut> {
+    let skeleton = bench.skeleton(file).ok()?;
+    let is_variable_type = need.is_in_type && types_a_variable(skeleton, need.at);
+    if need.source == Source::Home && need.is_in_type && !is_variable_type {
+        return None;
+    }
     let (home, name) = bench.origin_of_use(file, &need.name, need.at)?;
-    let (skeleton, own) = (bench.skeleton(file).ok()?, bench.skeleton(home).ok()?);
+    let own = bench.skeleton(home).ok()?;
     let wanted = Wanted { home, name: name.to_owned() };
     let value = own.code(*own.defining(name).first()?).split_once('=').map_or("", |(_, value)| value.trim());
     if value.starts_with("logging.getLogger(") && home == file && wanted.is(bench, StatementKind::Variable) {
@@ -25,10 +30,10 @@ pub fn stand_in(bench: &Workbench, file: FileId, need: &Need) -> Option<LeftOut>
         return literal::by_convention(bench, home, name).map(LeftOut::Copied);
     }
     let needed = || Named { name: name.to_owned(), place: bench.place_of_definition(home, name) };
-    if value.trim_start_matches(['|', ' ']).starts_with(['"', '\'']) && purity::is_generated(own) {
-        return Some(LeftOut::Strings(needed()));
+    if home != file && own.items.is_empty() && wanted.is_type(bench) && purity::is_generated(own) {
+        return Some(LeftOut::Generated(needed()));
     }
-    if !wanted.is(bench, StatementKind::Class) || !types_a_variable(skeleton, need.at) {
+    if !wanted.is(bench, StatementKind::Class) || !is_variable_type {
         return None;
     }
     let (mut members, class) = (reading::members_at(skeleton, need.at), Class::of(bench, &wanted));

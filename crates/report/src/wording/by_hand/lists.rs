@@ -4,7 +4,7 @@ use layerlint_fix::{Named, Place, Usage, User};
 
 /// A list that the reader must have whole is cut only past this length.
 pub const MAX_LISTED: usize = 32;
-pub const MAX_SHOWN: usize = 3;
+const MAX_SHOWN: usize = 3;
 
 pub fn line_list(lines: &[u32]) -> String {
     let s = if lines.len() > 1 { "s" } else { "" };

@@ -141,14 +141,25 @@ impl<'a> Words<'a> {
                     named(class)
                 )
             }
-            Instead::Marker { class, home: None } => format!(
-                "{users} test{s} whether a value is an instance of {what}. Give {}{each} a constant member that marks it, and test for that member instead.",
-                named(class)
-            ),
-            Instead::Marker { class, home: Some(home) } => format!(
-                "{users} only test{s} for {what}. In {home}, declare an empty class with the same base as {}. Derive that class from it, and test for it instead.",
-                named(class)
-            ),
+            Instead::Marker { class, home, other_line } => {
+                let marker = match home {
+                    None => format!(
+                        "{users} test{s} whether a value is an instance of {what}. Give {}{each} a constant member that marks it, and test for that member instead.",
+                        named(class)
+                    ),
+                    Some(home) => format!(
+                        "{users} test{s} for {what}. In {home}, declare a marker class with the same base as {}. Derive that class from it, and test for it instead.",
+                        named(class)
+                    ),
+                };
+                let rest = |line| {
+                    format!(
+                        " For the import at line {line}, give `{}` a method that does that work, and call it on the instance that was found.",
+                        class.name
+                    )
+                };
+                marker + &other_line.map(rest).unwrap_or_default()
+            }
             Instead::Context { is_component, home, provider } => {
                 let (value, default) = match is_component {
                     true => (
@@ -211,7 +222,7 @@ pub fn for_test(finding: &Finding, remedy: &Remedy) -> String {
     let code = match lines[..] {
         [] => format!("the file{snapshots} to"),
         _ => format!(
-            "only the cases that use that module ({}), and the set-up that they need{snapshots} to a new {test} in",
+            "only the cases or assertions that use that module ({}), and the set-up that they need{snapshots} to a new {test} in",
             line_list(lines)
         ),
     };

@@ -38,9 +38,10 @@ impl Words<'_> {
                     self.interface,
                     long_list(members)
                 ),
-                LeftOut::Strings(needed) => {
-                    format!(" {} is generated, and stays: write `string` for it in the moved code.", named(needed))
-                }
+                LeftOut::Generated(needed) => format!(
+                    " {} is generated: have its generator write that file beside the moved code.",
+                    named(needed)
+                ),
                 LeftOut::Part { needed, helper, is_object: true } => format!(
                     " {} cannot go. So in the new file, make `{}` an empty interface with the same type parameters, and fill that in from {} with a `declare module` block, in which it extends what it stands for today. The moved types then keep their names and all their members.",
                     named(needed),
@@ -100,6 +101,9 @@ impl Words<'_> {
             ),
         };
         text += &match (barrel, &ascent.new_barrel) {
+            _ if ascent.is_deprecated => format!(
+                " {path} is there to keep an old path working, so it stays: have it look the moved names up on first use, as deprecated, until it is deleted."
+            ),
             (Some(old), _) if ascent.is_barrel_published => format!(
                 " Take the re-exports out of {old}, and point its importers at {to}. That file is a published entry, so keep the entry whole: have the manifest name a new file outside the layers that re-exports both."
             ),

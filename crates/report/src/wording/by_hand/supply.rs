@@ -1,11 +1,14 @@
 //! The text for code that stays, and is given an interface or a value in place of its import.
 
-use layerlint_config::count;
 use layerlint_config::wording::quoted_list;
 use layerlint_fix::{Hook, Interface, Place, Setter, Shape};
 
-use super::lists::{MAX_SHOWN, joined, line_list, long_list, named, owners, shown};
+use super::lists::{joined, line_list, long_list, named, owners, shown};
 use super::{Words, copy};
+
+/// To give an interface of more members the whole type back would hide how much the lower side depends on.
+const MAX_WIDENED: usize = 3;
+const MAX_FILES: usize = 8;
 
 impl Words<'_> {
     pub(super) fn stay(&self, dependent: Option<&Place>) -> String {
@@ -60,7 +63,7 @@ impl Words<'_> {
         };
         let files = match found.users[..] {
             [_] => String::new(),
-            _ => format!(" in {}", joined(found.users.clone(), MAX_SHOWN)),
+            _ => format!(" in {}", joined(found.users.clone(), MAX_FILES)),
         };
         let mut text = format!(
             "{users} need{s} {replaced} only as a type. In {home}, declare {}{whose}. Use that as the type{files}.",
@@ -72,6 +75,10 @@ impl Words<'_> {
         text += &match &found.held {
             Some(class) if is_python => format!(
                 " For the code above that needs the whole type, add a function beside {} that casts the value back.",
+                named(class)
+            ),
+            Some(class) if found.size() > MAX_WIDENED => format!(
+                " Have {} implement it, and narrow to the class in the code above that needs more. The type checker will name any further member.",
                 named(class)
             ),
             Some(class) => format!(
@@ -102,12 +109,15 @@ impl Words<'_> {
         }
     }
 
-    pub(super) fn hook(&self, Hook { name, names, values, copies, home, files, other_lines, setter }: &Hook) -> String {
+    pub(super) fn hook(
+        &self,
+        Hook { name, names, values, copies, home, other_files, other_lines, setter }: &Hook,
+    ) -> String {
         let Self { users, interface, .. } = self;
         let listed = quoted_list(names, "and");
-        let shared = match files {
-            0 | 1 => String::new(),
-            _ => format!(" and in the {} on this side", count(files - 1, "other file")),
+        let shared = match other_files[..] {
+            [] => String::new(),
+            _ => format!(" and in {}", joined(other_files.clone(), MAX_FILES)),
         };
         let mut text = format!(
             "Invert the dependency. In {home}, declare the {interface} `{name}` with {listed}, and a function that registers one. Call through that in {users}{shared}, with a clear error if none is registered. "
