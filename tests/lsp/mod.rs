@@ -90,6 +90,28 @@ fn a_rewrite_is_a_quick_fix_and_a_move_is_one_where_the_editor_can_create_files(
 }
 
 #[test]
+fn a_move_in_steps_is_one_quick_fix() {
+    let repo = Repo::new(PROJECT);
+    repo.write("top/unit.py", "def scale(n): return n * 10\n");
+    repo.write("top/show.py", "from top.unit import scale\ndef show(n): return scale(n)\n");
+    let mut editor = Editor::launch(&repo);
+    let abilities = json!({ "documentChanges": true, "resourceOperations": ["create", "rename", "delete"] });
+    editor.initialize(json!({ "workspace": { "workspaceEdit": abilities } }), &[""]);
+    editor.open("mid/m.py", "from top.show import show\nshow(1)\n");
+    let action = &editor.actions("mid/m.py", 0, json!({}))[0];
+    assert_eq!(action["title"], "Move show to mid/show.py");
+    let changes = action["edit"]["documentChanges"].as_array().unwrap();
+    let written = |path: &str| {
+        let change = changes.iter().find(|change| change["textDocument"]["uri"] == editor.uri(path)).unwrap();
+        change["edits"][0]["newText"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(written("mid/m.py"), "from mid.show import show\nshow(1)\n");
+    assert!(written("mid/show.py").starts_with("from mid.unit import scale\n"));
+    assert_eq!(written("mid/unit.py"), "def scale(n): return n * 10\n");
+    assert!(changes.contains(&json!({ "kind": "delete", "uri": editor.uri("top/unit.py") })));
+}
+
+#[test]
 fn hover_names_the_layers_that_an_import_crosses() {
     let repo = Repo::new(PROJECT);
     let mut editor = Editor::start(&repo);

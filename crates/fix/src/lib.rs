@@ -20,7 +20,7 @@ pub mod writer;
 pub use advise::{advise, advise_after_edit, count_fixable};
 pub use draft::Draft;
 pub use instead::{Ascent, Descent, Hook, Instead, Interface, LeftOut, Literal, Named, Setter, Shape};
-pub use moves::{MoveRequest, plan_move};
+pub use moves::{MoveRequest, plan_move, plan_moves};
 pub use plan::{Fixes, plan_fixes};
 pub use refusal::{Place, Reason, Refusal};
 pub use remedy::{Action, Advice, Edit, Remedy, RemedyKind, Usage, User};

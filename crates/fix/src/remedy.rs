@@ -237,15 +237,21 @@ impl Remedy {
         })
     }
 
-    pub fn request(&self) -> Option<&MoveRequest> {
+    /// The moves that carry it out, in order.
+    pub fn requests(&self) -> &[MoveRequest] {
         match &self.action {
             Action::MoveDefinition { request, .. }
             | Action::MoveUser { request, .. }
             | Action::MoveFile { request, .. }
-            | Action::MoveFileDown { request } => Some(request),
-            Action::MoveInSteps { steps } => steps.first(),
-            _ => None,
+            | Action::MoveFileDown { request } => std::slice::from_ref(request),
+            Action::MoveInSteps { steps } => steps,
+            _ => &[],
         }
+    }
+
+    /// The move to make next.
+    pub fn request(&self) -> Option<&MoveRequest> {
+        self.requests().first()
     }
 
     /// Whether an edit or a command carries it out.

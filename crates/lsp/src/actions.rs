@@ -9,7 +9,7 @@ use gen_lsp_types::{
     WorkspaceEdit,
 };
 use layerlint_config::Error;
-use layerlint_fix::{Remedy, advise, plan_move};
+use layerlint_fix::{Remedy, advise, plan_moves};
 use layerlint_graph::{FileChange, SourceChange};
 use layerlint_report::{plain, title};
 use layerlint_syntax::Span;
@@ -48,7 +48,9 @@ pub fn at(
     let mut fixes: Vec<(&Remedy, Vec<Diagnostic>)> = Vec::new();
     for mark in &marks {
         let Some(remedy) = advice.of(&mark.finding).filter(|remedy| remedy.is_mechanical()) else { continue };
-        match fixes.iter_mut().find(|(known, _)| (&known.change, known.request()) == (&remedy.change, remedy.request()))
+        match fixes
+            .iter_mut()
+            .find(|(known, _)| (&known.change, known.requests()) == (&remedy.change, remedy.requests()))
         {
             Some((_, diagnostics)) => diagnostics.push(of_mark(snapshot, path, mark, &advice)),
             None => fixes.push((remedy, vec![of_mark(snapshot, path, mark, &advice)])),
@@ -56,9 +58,9 @@ pub fn at(
     }
     let mut actions = Vec::new();
     for (remedy, diagnostics) in fixes {
-        let change = match remedy.request() {
-            Some(request) => plan_move(&snapshot.project, request).ok(),
-            None => Some(remedy.change.clone()),
+        let change = match remedy.requests() {
+            [] => Some(remedy.change.clone()),
+            requests => plan_moves(&snapshot.project, requests).ok(),
         };
         let (Some(title), Some(edit)) = (title(remedy), change.and_then(|change| edit(snapshot, &change, abilities)))
         else {

@@ -14,6 +14,8 @@ mod references;
 mod strings;
 mod traps;
 
+use std::collections::BTreeSet;
+
 use layerlint_check::Project;
 use layerlint_config::Error;
 use layerlint_graph::{SourceChange, SourceTree, path};
@@ -57,6 +59,29 @@ impl MoveRequest {
 pub fn plan_move(project: &Project, request: &MoveRequest) -> Result<SourceChange, Refusal> {
     let bench = Workbench::new(project, Precision::Parsed);
     if request.names.is_empty() { file::plan(&bench, request) } else { definition::plan(&bench, request) }
+}
+
+/// One change for several moves, each made after the one before. Of more than one, it writes each file whole.
+pub fn plan_moves(project: &Project, requests: &[MoveRequest]) -> Result<SourceChange, Refusal> {
+    if let [only] = requests {
+        return plan_move(project, only);
+    }
+    let (mut last, mut paths) = (project.clone(), BTreeSet::new());
+    for request in requests {
+        let change = plan_move(&last, request)?;
+        paths.extend(change.paths().map(String::from));
+        last = last.fork(&change)?;
+    }
+    let has = |project: &Project, path: &str| project.tree().lookup(SourceTree::ROOT, path).is_some();
+    let mut change = SourceChange::default();
+    for path in &paths {
+        if has(&last, path) {
+            change.write(path, last.read_text(path)?);
+        } else if has(project, path) {
+            change.remove(path);
+        }
+    }
+    Ok(change)
 }
 
 /// The project after the least change that [`plan_move`] falls back on, which needs no search for importers.

@@ -149,7 +149,7 @@ pub fn command_line(request: &MoveRequest, way_to_root: &str) -> String {
 
 /// A few words for an editor's menu. `None` if the remedy cannot be carried out mechanically.
 pub fn title(remedy: &Remedy) -> Option<String> {
-    Some(match (&remedy.action, remedy.request()) {
+    Some(match (&remedy.action, remedy.requests().last()) {
         (_, Some(request)) if request.names.is_empty() => format!("Move {} to {}", request.from, request.to),
         (_, Some(request)) => format!("Move {} to {}", request.names.join(", "), request.to),
         _ if remedy.edits.is_empty() => return None,
