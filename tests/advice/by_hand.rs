@@ -29,7 +29,7 @@ fn a_mere_wrapper_is_not_given_a_parameter() {
 fn code_goes_up_with_the_few_that_need_it_and_stays_if_more_do() {
     let fixture = format!("{MAIL}{ORDER}{CART}");
     assert_advised(&fixture, "Move all of app/low/order.py to app/top/order.py");
-    assert_advised(&fixture, "needs it goes up too: `pay` (app/mid/cart.py:2)");
+    assert_advised(&fixture, "goes up too, with its own private helpers: `pay` (app/mid/cart.py:2)");
     assert_advised(&format!("{fixture}pay()"), "If not, have `place` (app/low/order.py:2) take it as a parameter");
     assert_advised(&format!("{fixture}pay()"), "It is used from below, at app/mid/cart.py:2.");
 }

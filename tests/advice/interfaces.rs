@@ -19,7 +19,7 @@ fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
     assert_advised(&fixture("return [pool.size, pool]"), "The type checker will name any further member.");
     assert_advised(&fixture("return pool"), "Move all of app/low/a.ts to app/top/a.ts");
     let pinned = fixture("return pool") + "--- app/low/b.ts\nimport { f } from './a'\nf(0)";
-    assert_advised(&pinned, "seems only to hold or hand on values of `Pool`");
+    assert_advised(&pinned, "seems to read no member of `Pool`");
 }
 
 #[test]
@@ -160,4 +160,14 @@ fn an_interface_serves_for_a_class_that_would_take_its_base_along() {
     };
     assert!(fix("row.name").contains("`RowLike` with `name`"));
     assert!(fix("Row()").contains("layerlint move app/top/base.py:Base"));
+}
+
+#[test]
+fn a_function_that_only_hands_a_value_back_becomes_generic() {
+    let fix = |body: &str| {
+        let code = format!("export function f(pool: Pool): Pool {{ {body} }}");
+        fix_of(&layered(&(POOL.to_owned() + &user("a", &code) + "--- app/low/b.ts\nimport { f } from './a'\nf(0)")))
+    };
+    assert!(fix("return { ...pool }").contains("Give it a type parameter"));
+    assert!(!fix("return pool.size && pool").contains("type parameter"));
 }

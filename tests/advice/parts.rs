@@ -129,3 +129,23 @@ fn a_large_class_takes_a_parameter_and_does_not_go_up() {
     assert!(fix(500).contains("a parameter for `send`, and pass it in at app/top/c0.py:2"), "{}", fix(500));
     assert!(fix(1).contains("Run `layerlint move app/low/a.py:Job"), "{}", fix(1));
 }
+
+#[test]
+fn code_that_shares_a_private_function_goes_up_together() {
+    let fix = |undo: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/top/sms.py\nimport socket\ndef text(): socket\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.top.sms import text\ndef run(): send(), text(), _lock()\ndef again(): run()\ndef undo(): {undo}\ndef _lock(): ...\ndef rest(): ..."
+        )))
+    };
+    assert!(fix("_lock()").contains("Move `run`, `undo` and `again`"), "{}", fix("_lock()"));
+    assert!(!fix("...").contains("`undo`"));
+}
+
+#[test]
+fn one_port_serves_all_of_a_files_imports_of_a_module() {
+    let fixture = format!(
+        "{MAIL}def ping(): smtplib\n--- app/main.py\n--- app/low/a.py\ndef f():\n    from app.top.mail import send\n    send()\ndef g():\n    from app.top.mail import ping\n    ping()\nf(), g()"
+    );
+    assert_advised(&fixture, "`MailPort` with `send` and `ping`");
+    assert_advised(&fixture, "That also replaces the import of the same module at line 5.");
+}

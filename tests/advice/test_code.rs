@@ -59,3 +59,10 @@ fn a_test_goes_whole_if_its_set_up_or_its_other_imports_need_it_to() {
     assert!(fix("beforeEach(", "").contains("Move the file to"));
     assert!(fix("it('one', ", "b").contains("Move the file to"));
 }
+
+#[test]
+fn a_test_that_finds_files_beside_itself_is_told_to_keep_them() {
+    let fixture = |path: &str| format!("{MAIL}--- app/low/test_a.py\nfrom app.top.mail import send\nsend({path})");
+    assert_advised(&fixture("__file__"), "It finds files from its own folder (line 2)");
+    assert!(!fix_of(&layered(&fixture("'a'"))).contains("finds files"));
+}

@@ -20,6 +20,8 @@ pub enum Instead {
         home: String,
     },
     Interface(Interface),
+    /// The one user takes a value of the type and returns one, so a type parameter serves.
+    Generic,
     /// The type only fills a parameter of this other type, which the file may not import either.
     DropArgument {
         of: String,
@@ -27,7 +29,7 @@ pub enum Instead {
     MoveDown(Descent),
     /// Several files of the lower layer show the component, so it belongs there.
     MoveComponent(Descent),
-    MoveUp(Ascent),
+    MoveUp(Box<Ascent>),
     /// The method only serves this class of the higher layer.
     MoveMethod {
         class: Named,
@@ -67,7 +69,7 @@ pub enum Instead {
     Inline {
         calls: Vec<Place>,
     },
-    Hook(Hook),
+    Hook(Box<Hook>),
     /// One statement imports this many modules, only to put them in a table.
     Registry {
         modules: usize,
@@ -88,9 +90,9 @@ impl Instead {
             Self::MoveDown(descent) | Self::MoveComponent(descent) | Self::MoveContext { descent, .. } => {
                 descent.moves.iter().map(|one| one.to.as_str()).collect()
             }
-            Self::MoveUp(Ascent { to: home, .. })
-            | Self::Interface(Interface { home, .. })
-            | Self::Hook(Hook { home, .. })
+            Self::Hook(hook) => vec![&hook.home],
+            Self::MoveUp(ascent) => vec![&ascent.to],
+            Self::Interface(Interface { home, .. })
             | Self::Context { home, .. }
             | Self::Extract { home, .. }
             | Self::Marker { home: Some(home), .. } => vec![home],

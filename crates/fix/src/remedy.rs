@@ -152,6 +152,8 @@ pub enum Action {
         lines: Vec<u32>,
         along: Vec<String>,
         has_snapshots: bool,
+        /// A line that finds other files from where the test is.
+        tied_at: Option<u32>,
     },
     /// Nothing can be done mechanically. The refusal says what blocks a move, if one was thought of. `instead` is
     /// `None` where the rule's own way across says it better, and `layer` is that of what is imported.

@@ -23,7 +23,7 @@ const FEW_MEMBERS: usize = 3;
 /// What a remedy asks of the reader. The least is advised.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// A few members of a type at a chain's end, which changes nothing that runs.
+    /// A few members of a type at a chain's end, or another route to the same names. Neither changes what runs.
     Slight,
     /// Another small change there, which serves every chain through it.
     Small,
@@ -113,6 +113,13 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         Some(Instead::MoveUp(ascent)) if !ascent.is_by_callers && is_one_of_many(adviser, site) => Cost::Redesign,
         _ if is_one_of_many(adviser, site) => Cost::Unfair,
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
+        Some(Instead::Bypass { .. }) => Cost::Slight,
+        // One annotation is less to change than the many chains that lead to it.
+        Some(Instead::Interface(own)) if own.size() == 0 && !is_start && !is_entitled && usage.users.len() == 1 => {
+            Cost::Small
+        }
+        // What a chain starts with is not of a higher layer, so nothing is gained by a port for it.
+        Some(Instead::Hook(_)) if is_start && site.finding().is_indirect() => Cost::Unfair,
         Some(Instead::Interface(own))
             if (own.size() == 0 && own.held.is_none()) || (is_start && own.users.len() > 1) =>
         {
@@ -163,14 +170,14 @@ pub fn needs_higher_layer<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> bool {
         })
 }
 
+pub fn enters_barrel(finding: &Finding) -> bool {
+    finding.chain.get(1).is_some_and(|second| second.is_reexport || second.path.ends_with("__init__.py"))
+}
+
 /// A chain that enters a barrel may leave it by a name that the file does not use.
 pub fn bypass(adviser: &Adviser, site: &Site) -> Option<Instead> {
     let (bench, rules, target) = (adviser.bench, &adviser.rules, site.target()?);
-    let enters_barrel = |finding: &&Finding| match &finding.chain[..] {
-        [first, second, ..] => first == site.hop && (second.is_reexport || second.path.ends_with("__init__.py")),
-        _ => false,
-    };
-    if !site.findings.iter().all(enters_barrel) {
+    if !site.findings.iter().all(|finding| finding.chain[0] == *site.hop && enters_barrel(finding)) {
         return None;
     }
     let (mut homes, mut forbidden) = (Vec::new(), Vec::new());

@@ -24,6 +24,7 @@ mod chain;
 mod dependents;
 mod homes;
 mod import_type;
+mod libraries;
 mod members;
 mod move_down;
 mod move_up;

@@ -20,6 +20,10 @@ pub struct Plan<'s, 'a> {
 }
 
 impl Plan<'_, '_> {
+    pub fn is_port(&self) -> bool {
+        matches!(self.remedy.action, Action::Blocked { instead: Some(Instead::Hook(_)), .. })
+    }
+
     pub fn ascent(&self) -> Option<&Ascent> {
         match &self.remedy.action {
             Action::Blocked { instead: Some(Instead::MoveUp(ascent)), .. } if self.cost < Cost::Unfair => Some(ascent),
@@ -62,7 +66,7 @@ pub fn share_moves_up(adviser: &Adviser, plans: &mut [Plan]) {
                 && ((is_chain && ascent.is_whole_file) || adviser.rules.permits(&ascent.to, import))
         });
         if let Some((ascent, layer, cost)) = fitting.cloned() {
-            let instead = Some(Instead::MoveUp(ascent));
+            let instead = Some(Instead::MoveUp(Box::new(ascent)));
             plan.remedy.action = Action::Blocked { refusal, is_deeper, usage: usage.clone(), instead, layer };
             plan.cost = plan.cost.min(cost);
         }

@@ -10,6 +10,7 @@ use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
 use super::by_hand::declared;
 use super::by_hand::side::Wanted;
+use super::libraries::{impure_package, is_impure_global, is_pure_module, is_quiet};
 use super::members::member_around;
 use super::port;
 use crate::effects::{is_write, lists};
@@ -17,26 +18,6 @@ use crate::memo::Memo;
 use crate::moves::{Bundle, Source, guards};
 use crate::workbench::{Workbench, importing_items};
 use crate::{Reason, Refusal};
-
-/// Modules of the standard libraries, and well-known packages, that only compute. A name covers what is below it.
-const PURE_PYTHON: &str = "__future__ abc array ast base64 binascii bisect calendar cmath codecs collections contextlib copy \
-    dataclasses datetime decimal difflib email enum fnmatch fractions functools hashlib heapq hmac html http.HTTPStatus inspect \
-    ipaddress itertools json keyword logging.CRITICAL logging.DEBUG logging.ERROR logging.FATAL logging.INFO logging.NOTSET logging.WARN \
-    logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.join os.path.splitext pathlib.PurePath \
-    pathlib.PurePosixPath posixpath pprint random re secrets shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
-    uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pendulum pydantic pytz \
-    typing_extensions voluptuous yarl django.core.exceptions django.utils";
-/// The parts of those that read or write files.
-const IMPURE_PYTHON: &str = "codecs.open numpy.load numpy.loadtxt numpy.save numpy.savetxt numpy.fromfile numpy.memmap";
-/// These neither compute nor talk to the world. Code that only calls a user of one is not doubted for that.
-const QUIET_PYTHON: &str = "asyncio contextvars logging sys threading time";
-const PURE_SCRIPT: &str = "assert buffer path querystring url util @emotion @mui @noble @scure @std/fmt @std/path abitype class-variance-authority \
-    classnames clsx date-fns dayjs decimal.js immer lodash lodash-es luxon pathe picocolors prop-types ramda react tailwind-merge ts-pattern type-fest \
-    valibot yup zod";
-
-const IMPURE_PYTHON_GLOBALS: &str = "open input print exec eval exit quit breakpoint __import__";
-const IMPURE_SCRIPT_GLOBALS: &str = "fetch XMLHttpRequest WebSocket EventSource Worker process Deno Bun require globalThis \
-    window document navigator location history localStorage sessionStorage indexedDB caches setInterval";
 
 /// The last word of a name that stands for something which talks to the world, or holds what others share.
 const SERVICE_WORDS: &str = "adapter api app bus cache client connection container context controller dao database db engine \
@@ -48,25 +29,6 @@ const STATE_MAKERS: &str =
 
 /// How many definitions deep the code that a helper calls is looked at.
 const MAX_DEPTH: usize = 2;
-
-fn is_pure_module(language: Language, name: &str) -> bool {
-    let (modules, separator) = match language {
-        Language::Python => (PURE_PYTHON, '.'),
-        Language::TypeScript => (PURE_SCRIPT, '/'),
-    };
-    let name = name.trim_start_matches("node:");
-    !lists(IMPURE_PYTHON, name)
-        && modules
-            .split_ascii_whitespace()
-            .any(|module| name.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with(separator)))
-}
-
-fn is_impure_global(language: Language, name: &str) -> bool {
-    match language {
-        Language::Python => lists(IMPURE_PYTHON_GLOBALS, name),
-        Language::TypeScript => lists(IMPURE_SCRIPT_GLOBALS, name),
-    }
-}
 
 fn is_named_as_service(name: &str) -> bool {
     let name = name.to_snake_case();
@@ -175,8 +137,7 @@ impl Purity {
                 let item = importing_items(skeleton, word, at).pop();
                 let is_unbound = item.is_none() && skeleton.defining(word).is_empty();
                 let outlet = match item.and_then(|item| impure_package(bench, file, item, at)) {
-                    Some(package) => Some(package)
-                        .filter(|package| !lists(QUIET_PYTHON, package.split('.').next().unwrap_or_default())),
+                    Some(package) => Some(package).filter(|package| !is_quiet(package)),
                     None if is_unbound => {
                         (is_impure_global(skeleton.language(), word) && word != "print").then(|| word.to_owned())
                     }
@@ -204,32 +165,6 @@ fn is_in_validator(skeleton: &Skeleton, at: usize) -> bool {
             .take_while(|line| line.trim().starts_with('@'))
             .any(|line| line.contains("validator"))
     })
-}
-
-/// The package or standard module that an item comes from, unless what is read of it at `at` only computes.
-fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -> Option<String> {
-    let skeleton = bench.skeleton(file).ok()?;
-    let item = &skeleton.items[item];
-    // To raise, catch or extend an error does nothing, whichever package it is from.
-    let is_error = item.name.as_ref().is_some_and(|name| {
-        name.starts_with(char::is_uppercase) && (name.ends_with("Error") || name.ends_with("Exception"))
-    });
-    if item.is_type || is_error || bench.edge_of(file, item).is_some_and(|edge| edge.target.file().is_some()) {
-        return None;
-    }
-    let specifier = skeleton.specifier(item);
-    let name = match skeleton.language() {
-        Language::Python => {
-            let start = if item.is_dotted_module() { skeleton.local(item) } else { specifier };
-            let parts = std::iter::once(start)
-                .chain(item.name.as_deref())
-                .chain(skeleton.members(at + skeleton.local(item).len()));
-            parts.collect::<Vec<_>>().join(".")
-        }
-        Language::TypeScript => specifier.to_owned(),
-    };
-    let shown = if specifier == "sys" || specifier == "os" { name.clone() } else { specifier.to_owned() };
-    (!is_pure_module(skeleton.language(), &name)).then_some(shown)
 }
 
 /// The least that is asked of a view: that it talks to no server and no store.

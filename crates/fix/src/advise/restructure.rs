@@ -67,7 +67,10 @@ pub fn advise<'a>(adviser: &Adviser<'a>, findings: &[&'a Finding], advice: &mut 
         for finding in chain::chains(end.site).filter(|finding| advice.blamed(finding).is_none()) {
             let length = if index < entitled.len() { finding.chain.len() - 1 } else { 1 };
             earlier.extend(finding.chain[..length].iter().map(|hop| (finding, hop)));
-            if end.cost >= Cost::Redesign || going_up.contains(finding.path.as_str()) {
+            if end.cost >= Cost::Redesign
+                || (end.is_port() && chain::enters_barrel(finding))
+                || going_up.contains(finding.path.as_str())
+            {
                 worth_weighing.insert(&finding.chain[0]);
             }
         }

@@ -11,6 +11,7 @@ use super::site::Site;
 use super::usage::{MAX_USES, is_in_name};
 use super::{Adviser, chain};
 use crate::Action;
+use crate::moves::tied_to_folder;
 
 const TEST_FOLDERS: [&str; 3] = ["tests", "test", "__tests__"];
 const MAX_ALONG: usize = 20;
@@ -57,6 +58,7 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Action {
         lines,
         along,
         has_snapshots,
+        tied_at: bench.skeleton(site.file).ok().and_then(|skeleton| Some(skeleton.line(tied_to_folder(skeleton)?.0))),
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use layerlint_check::Project;
 use layerlint_graph::{FileId, Node, SourceChange, SourceTree, path};
-use layerlint_syntax::skeleton::StatementKind;
+use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 use layerlint_syntax::{FileType, Language};
 
 use super::references::Rewriter;
@@ -103,6 +103,15 @@ fn with_twins(tree: &SourceTree, from: &str, to: &str) -> Result<Moves, Refusal>
     Ok(Moves { from: from.to_owned(), to: to.to_owned(), files })
 }
 
+/// A word by which a file may look for things beside itself, with its offset.
+pub fn tied_to_folder(skeleton: &Skeleton) -> Option<(usize, &str)> {
+    // What builds an import's path from these is rewritten as that import.
+    let is_loose = |&(at, _): &(usize, &str)| {
+        !skeleton.is_prose(at) && skeleton.imports.iter().all(|import| !import.range.contains(&at))
+    };
+    TIED_TO_FOLDER.iter().flat_map(|word| skeleton.text.match_indices(word)).find(is_loose)
+}
+
 /// Refuses to overwrite anything, or to move what is found by its path.
 fn require_unbound(bench: &Workbench, moves: &Moves) -> Result<(), Refusal> {
     let tree = bench.tree;
@@ -122,12 +131,7 @@ fn require_unbound(bench: &Workbench, moves: &Moves) -> Result<(), Refusal> {
         let keeps_neighbours =
             path::split(old).0 == path::split(new).0 || (moves.is_folder() && depth(old) == depth(new));
         let skeleton = bench.skeleton(file)?;
-        let tied = TIED_TO_FOLDER.iter().flat_map(|word| skeleton.text.match_indices(word));
-        // What builds an import's path from these is rewritten as that import.
-        let is_loose = |&(at, _): &(usize, &str)| {
-            !skeleton.is_prose(at) && skeleton.imports.iter().all(|import| !import.range.contains(&at))
-        };
-        if !keeps_neighbours && let Some((at, word)) = tied.into_iter().find(is_loose) {
+        if !keeps_neighbours && let Some((at, word)) = tied_to_folder(skeleton) {
             return Err(Refusal::new(old, Reason::TiedToPlace(word.to_owned())).at(bench.place(file, at)));
         }
         let name = path::split(old).1;

@@ -26,7 +26,7 @@ use crate::workbench::{Precision, Workbench};
 use crate::{Reason, Refusal};
 pub(crate) use bundle::{Bundle, Helpers, Need, Source};
 pub(crate) use definition::DefinitionMove;
-pub(crate) use file::move_file;
+pub(crate) use file::{move_file, tied_to_folder};
 pub(crate) use manifests::publishes;
 pub(crate) use new_path::require_free;
 pub(crate) use strings::{ModuleString, among as strings_among};

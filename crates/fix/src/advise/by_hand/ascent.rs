@@ -23,7 +23,12 @@ const MIN_FOR_SPLIT: usize = 4;
 pub const MAX_TOGETHER: usize = 12;
 
 /// All the code of the file that needs the site's layer goes together if it can, so that its findings get one plan.
-pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, usage: &Usage, found: Option<&Dependents>) -> Option<Ascent> {
+pub fn plan<'a>(
+    adviser: &Adviser<'a>,
+    site: &Site<'a>,
+    usage: &Usage,
+    found: Option<&Dependents>,
+) -> Option<Box<Ascent>> {
     let (bench, target) = (adviser.bench, site.highest_target(adviser)?);
     let (name, layer) = *adviser.rules.layers_from(site.finding(), target).first()?;
     let is_into_layer = |edge: &&Edge| bench.graph.target_path(edge).is_some_and(|path| layer.covers(path));
@@ -36,7 +41,9 @@ pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, usage: &Usage, found: Op
     if shared.len() > 1 && site.is_in_order(adviser) && homes::has_modules(bench.tree, layer.unit(target)?) {
         let all = adviser.splits.get((site.file, name.to_owned()), || {
             let uses = shared.iter().flat_map(|edge| site.beside(site.file, edge).uses(bench).unwrap_or_default());
-            dependents_of(adviser, site, &uses.collect::<Vec<_>>()).ok().map(Arc::new)
+            let uses: Vec<_> = uses.collect();
+            let found = dependents_of(adviser, site, &uses).ok()?;
+            Some(Arc::new(with_kin(adviser, site, &uses, &found).unwrap_or(found)))
         });
         let is_covered = |all: &Arc<Dependents>| usage.users.iter().all(|user| all.names().contains(&user.name));
         // A few definitions that can leave alone do not wait for a large move that others must follow.
@@ -52,13 +59,31 @@ pub fn plan<'a>(adviser: &Adviser<'a>, site: &Site<'a>, usage: &Usage, found: Op
     arrange(adviser, site, usage, found?, is_split)
 }
 
+/// The same move, with the definitions that share a private function with it, if no more code below must follow.
+fn with_kin(adviser: &Adviser, site: &Site, uses: &[usize], found: &Dependents) -> Option<Dependents> {
+    let (skeleton, names) = (adviser.bench.skeleton(site.file).ok()?, found.names());
+    let moves = |index: usize| skeleton.statements[index].defines.iter().any(|name| names.contains(name));
+    let mut uses = uses.to_vec();
+    for statement in skeleton.statements.iter().filter(|own| own.kind == StatementKind::Function) {
+        for name in statement.defines.iter().filter(|name| is_private(adviser.bench, site, name)) {
+            let mentions = skeleton.mentions(name);
+            if mentions.iter().filter_map(|&at| skeleton.statement_at(at)).any(moves) {
+                uses.extend(mentions.into_iter().filter(|at| !statement.range.contains(at)));
+            }
+        }
+    }
+    dependents_of(adviser, site, &uses)
+        .ok()
+        .filter(|more| more.outside.len() <= found.outside.len() && more.followers.is_some())
+}
+
 fn arrange<'a>(
     adviser: &Adviser<'a>,
     site: &Site<'a>,
     usage: &Usage,
     found: &Dependents,
     is_split: bool,
-) -> Option<Ascent> {
+) -> Option<Box<Ascent>> {
     let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(site.file).ok()?);
     let is_one_file = |all: &[Named]| all.iter().all(|one| one.place.path == all[0].place.path);
     let (followers, pinned) = match &found.followers {
@@ -86,7 +111,7 @@ fn arrange<'a>(
         (follower, file)
     };
     let is_uncalled = found.allowed_uses.is_empty() && found.outside.is_empty();
-    Some(Ascent {
+    Some(Box::new(Ascent {
         helpers: private_helpers(bench, site, skeleton, &names),
         names,
         is_whole_file,
@@ -111,7 +136,7 @@ fn arrange<'a>(
             || skeleton.language() == Language::Python,
         new_barrel,
         decorator: found.decorator.clone().filter(registers),
-    })
+    }))
 }
 
 fn must_stay(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents) -> bool {

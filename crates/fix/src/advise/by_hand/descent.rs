@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use heck::ToSnakeCase;
 use layerlint_check::ProposedImport;
-use layerlint_graph::{Edge, FileId, SourceTree, path};
+use layerlint_graph::{Edge, FileId, path};
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::StatementKind;
 
+use super::descent_homes::{defined_in, folder_for_models, folder_of_need, new_home};
 use super::side::{self, Wanted};
 use super::stand_in::stand_in;
 use super::{declared, literal};
 use crate::advise::dependents::product_importers;
 use crate::advise::move_down::{MAX_BYTES, forbidden_need};
 use crate::advise::site::Site;
-use crate::advise::{Adviser, homes, purity};
-use crate::moves::{Bundle, Need, Source, require_free, require_portable};
-use crate::workbench::Workbench;
+use crate::advise::{Adviser, purity};
+use crate::moves::{Bundle, Need, Source, require_portable};
 use crate::{Descent, LeftOut, MoveRequest, Named, Reason, Refusal};
 
 /// With more than this, it is a package that would be moving.
@@ -36,6 +35,16 @@ struct Cargo {
     whole: Vec<FileId>,
     left_out: Vec<LeftOut>,
     through: Vec<FileId>,
+}
+
+/// Where it goes.
+struct Place {
+    folder: String,
+    /// Set for a new package, in which the files are named as before.
+    keeps_names: bool,
+    is_for_types: bool,
+    /// How many files of this side import it.
+    files: usize,
 }
 
 struct Gatherer<'s, 'a> {
@@ -91,72 +100,6 @@ pub fn is_plain_value<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wante
         && gatherer.cargo.left_out.is_empty()
 }
 
-/// Data models that two layers exchange belong to neither. They get a package of their old name beside the layers.
-fn folder_for_models(adviser: &Adviser, site: &Site, home: FileId) -> Option<String> {
-    let old = adviser.bench.path(home);
-    let folder = path::join(homes::common_folder(&[site.path(), old]), path::split(path::split(old).0).1);
-    let is_new = adviser.bench.tree.lookup(SourceTree::ROOT, &folder).is_none();
-    (is_new && adviser.rules.layer_of(site.finding(), &path::join(&folder, path::split(old).1)).is_none())
-        .then_some(folder)
-}
-
-/// A file in no layer has no folder to offer. A function that it wants is at home beside the lower code that it calls.
-fn folder_of_need(adviser: &Adviser, site: &Site, wanted: &Wanted) -> Option<String> {
-    let (bench, start) = (adviser.bench, site.finding().path.as_str());
-    if site.is_in_order(adviser) || !wanted.is(bench, StatementKind::Function) {
-        return None;
-    }
-    let layer = adviser.rules.layer_of(site.finding(), start)?;
-    let edges = adviser.lean_bundle(wanted.home, std::slice::from_ref(&wanted.name)).ok()?.edges(bench).ok()?;
-    let mut needed = edges.into_iter().filter_map(|edge| bench.graph.target_path(edge));
-    needed
-        .find(|file| adviser.rules.layer_of(site.finding(), file) == Some(layer))
-        .map(|file| path::split(file).0.to_owned())
-}
-
-/// Named after the old file or the function alone, so that every finding sends a definition to the same place.
-fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, is_type: bool) -> String {
-    let bench = adviser.bench;
-    let (old_folder, name) = path::split(bench.path(bundle.home));
-    let stem = path::without_extension(name);
-    if let Some(plug_in) = side::plug_in(adviser, site, bundle.home).filter(|_| !is_type) {
-        let file = side::file_in(adviser, site, folder, plug_in);
-        if file == site.path() || defined_in(bench, &file, bundle).is_none() {
-            return file;
-        }
-    }
-    // `createClient.ts` is about a client.
-    let snake = stem.to_snake_case();
-    let is_small_part = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
-        3 * bundle.statements.iter().map(|&index| skeleton.code(index).len()).sum::<usize>() < skeleton.text.len()
-    });
-    let context = bundle.names.iter().find(|name| name.ends_with("Context"));
-    let has_namesake = bundle.names.iter().any(|name| name.to_snake_case() == snake);
-    let topic = match ["create_", "make_", "define_"].iter().find_map(|verb| snake.strip_prefix(verb)) {
-        _ if context.is_some() => context.cloned().unwrap_or_default(),
-        _ if !is_type && is_small_part && !has_namesake => bundle.names[0].clone(),
-        _ if homes::is_role(stem) => format!("{}_{}", path::split(old_folder).1, stem.trim_matches('_')),
-        topic => topic.unwrap_or(stem).to_owned(),
-    };
-    let has_tags = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
-        skeleton.jsx_tags().any(|at| skeleton.statement_at(at).is_some_and(|index| bundle.statements.contains(&index)))
-    });
-    let file = |stem: &str| side::file_in(adviser, site, folder, stem) + if has_tags { "x" } else { "" };
-    let plain = if has_namesake && !is_type && context.is_none() { path::join(folder, name) } else { file(&topic) };
-    // A module of that name that is there already is about something else, unless both hold types.
-    let may_join = || is_type && adviser.rules.all_may_import(&site.restricted(), &plain);
-    if require_free(bench, bundle.home, &plain).is_ok() && (bench.tree.source(&plain).is_none() || may_join()) {
-        return plain;
-    }
-    file(&format!("base_{topic}"))
-}
-
-/// One of the names, if a file has a definition of it already.
-fn defined_in(bench: &Workbench, file: &str, bundle: &Bundle) -> Option<String> {
-    let skeleton = bench.skeleton(bench.tree.source(file)?).ok()?;
-    bundle.names.iter().find(|name| !skeleton.defining(name).is_empty()).cloned()
-}
-
 impl<'s, 'a> Gatherer<'s, 'a> {
     fn new(adviser: &'s Adviser<'a>, site: &'s Site<'a>) -> Self {
         let users = site.restricted().into_iter().map(String::from).collect();
@@ -164,45 +107,56 @@ impl<'s, 'a> Gatherer<'s, 'a> {
     }
 
     fn plan(mut self, wanted: &[Wanted]) -> Result<Descent, Refusal> {
-        let (adviser, site, bench) = (self.adviser, self.site, self.adviser.bench);
-        let mut users = side::paths(adviser, &side::side(adviser, site, &wanted[0]));
-        let files = users.len();
-        if self.is_for_view {
-            // A context and its hooks agree on one home, whichever of them a file takes.
-            let importers = product_importers(bench, wanted[0].home).unwrap_or_default();
-            let is_bound = |user: &&str| !adviser.rules.all_may_import(&[user], bench.path(wanted[0].home));
-            users.extend(importers.into_iter().map(|(file, _)| bench.path(file)).filter(is_bound));
-        }
-        let is_type = wanted.iter().all(|one| one.is_type(bench));
+        let bench = self.adviser.bench;
         self.is_for_models = wanted.iter().any(|one| declared::is_data_model(bench, one));
-        let apart = self.is_for_models.then(|| folder_for_models(adviser, site, wanted[0].home)).flatten();
-        let folder = apart.clone().or_else(|| folder_of_need(adviser, site, &wanted[0]));
-        let folder = folder.unwrap_or_else(|| side::shared_folder(adviser, site, &users, is_type));
-        // The new files must be allowed what they need. Those in no layer are open to every layer.
-        let file = side::file_in(adviser, site, &folder, "new_module");
-        let layers = adviser.rules.layers_from(site.finding(), &site.finding().path);
-        let lowest = layers.last().and_then(|(_, matcher)| matcher.only_path());
-        if apart.is_none() {
-            self.users.push(match lowest.filter(|_| adviser.rules.layer_of(site.finding(), &file).is_none()) {
-                Some(lowest) => path::join(lowest, path::split(&file).1),
-                None => file,
-            });
-        }
+        let place = self.choose_place(wanted);
         for Wanted { home, name } in wanted {
             match literal::by_convention(bench, *home, name) {
                 Some(copy) => self.leave_out(LeftOut::Copied(copy)),
                 None => self.take(*home, std::slice::from_ref(name), false)?,
             }
         }
-        let Cargo { bundles, whole, mut left_out, through } = self.cargo;
-        for out in &left_out {
-            // With no member known, there is no telling what the code does with the object.
+        // With no member known, there is no telling what the code does with the object.
+        for out in &self.cargo.left_out {
             if let LeftOut::Annotation { needed, members } = out
                 && members.is_empty()
             {
                 return Err(Refusal::new(&wanted[0].name, Reason::Needs(needed.name.clone())).at(needed.place.clone()));
             }
         }
+        Ok(self.describe(&place))
+    }
+
+    /// Also adds a file there to the users, since the new files must be allowed what they need.
+    fn choose_place(&mut self, wanted: &[Wanted]) -> Place {
+        let (adviser, site, bench) = (self.adviser, self.site, self.adviser.bench);
+        let mut users = side::paths(adviser, &side::side(adviser, site, &wanted[0]));
+        let (files, is_for_types) = (users.len(), wanted.iter().all(|one| one.is_type(bench)));
+        if let Some(folder) = self.is_for_models.then(|| folder_for_models(adviser, site, wanted[0].home)).flatten() {
+            return Place { folder, keeps_names: true, is_for_types, files };
+        }
+        if self.is_for_view {
+            // A context and its hooks agree on one home, whichever of them a file takes.
+            let importers = product_importers(bench, wanted[0].home).unwrap_or_default();
+            let is_bound = |user: &&str| !adviser.rules.all_may_import(&[user], bench.path(wanted[0].home));
+            users.extend(importers.into_iter().map(|(file, _)| bench.path(file)).filter(is_bound));
+        }
+        let folder = folder_of_need(adviser, site, &wanted[0]);
+        let folder = folder.unwrap_or_else(|| side::shared_folder(adviser, site, &users, is_for_types));
+        // A folder in no layer is open to every layer, and so may need only what the lowest may.
+        let file = side::file_in(adviser, site, &folder, "new_module");
+        let layers = adviser.rules.layers_from(site.finding(), &site.finding().path);
+        let lowest = layers.last().and_then(|(_, matcher)| matcher.only_path());
+        self.users.push(match lowest.filter(|_| adviser.rules.layer_of(site.finding(), &file).is_none()) {
+            Some(lowest) => path::join(lowest, path::split(&file).1),
+            None => file,
+        });
+        Place { folder, keeps_names: false, is_for_types, files }
+    }
+
+    fn describe(self, place: &Place) -> Descent {
+        let (adviser, site, bench) = (self.adviser, self.site, self.adviser.bench);
+        let Cargo { bundles, whole, mut left_out, through } = self.cargo;
         // Something else may have needed it whole after all.
         left_out.retain(
             |out| !matches!(out, LeftOut::Picked(picked) if bundles.iter().any(|bundle| bundle.has(&picked.name))),
@@ -217,9 +171,9 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             } else {
                 bundle.names.iter().filter(|name| !stays(name)).cloned().collect()
             },
-            to: match apart {
-                Some(_) => path::join(&folder, path::split(bench.path(bundle.home)).1),
-                None => new_home(adviser, site, &folder, bundle, is_type),
+            to: match place.keeps_names {
+                true => path::join(&place.folder, path::split(bench.path(bundle.home)).1),
+                false => new_home(adviser, site, &place.folder, bundle, place.is_for_types),
             },
         };
         let moves: Vec<_> = bundles.iter().map(request).collect();
@@ -239,14 +193,14 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             .iter()
             .filter(is_new)
             .flat_map(|&file| bench.graph.edges(file).iter().map(move |edge| (file, edge)));
-        Ok(Descent {
+        Descent {
             other_cause: edges.find(is_other_cause).map(|(file, edge)| bench.place_of(file, edge)),
             moves,
             wrapper,
             left_out,
             leads_on: !through.is_empty(),
-            files,
-        })
+            files: place.files,
+        }
     }
 
     /// `is_needed` is set for what the import does not ask for itself.

@@ -2,7 +2,7 @@
 
 use layerlint_syntax::skeleton::StatementKind;
 
-use super::{Case, ascent, hook, interface, side};
+use super::{Case, ascent, interface, side};
 use crate::advise::dependents::{MAX_CALLERS, dependents};
 use crate::{Descent, Instead, LeftOut};
 
@@ -17,11 +17,9 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     if usage.users.is_empty() || case.names.is_empty() || (usage.is_base && !usage.has_annotations) {
         return None;
     }
-    if let [hook] = &case.wanted[..]
-        && hook::is_hook(&hook.name)
-        && let moved @ Instead::MoveContext { .. } = hook::context(adviser, site, Some(hook), false)
-    {
-        return Some(moved);
+    // Only the signature of a function is wanted, by `typeof`, and that can be written out.
+    if !case.wanted.is_empty() && case.wanted.iter().all(|one| one.is(adviser.bench, StatementKind::Function)) {
+        return Some(Instead::Interface(interface::shared(adviser, site, &case.wanted, &case.names)));
     }
     // Where many files have the same need, a change in each would be one too many.
     let is_common = case.wanted.iter().any(|wanted| side::side(adviser, site, wanted).len() > MAX_CALLERS);
@@ -44,6 +42,9 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     if let Some(descent) = descent {
         return Some(Instead::MoveDown(descent));
     }
+    if interface::is_only_handed_back(adviser, site) {
+        return Some(Instead::Generic);
+    }
     if let Some(of) = interface::filled_type(adviser, site) {
         return Some(Instead::DropArgument { of });
     }
@@ -57,13 +58,16 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
 /// A few members are less to keep than types that must be taken apart, or a class that takes its bases along.
 pub fn in_place_of(case: &Case, descent: &Descent) -> Option<Instead> {
     let (adviser, site) = (case.adviser, case.site);
+    if !case.usage.is_only_types || case.usage.users.is_empty() || case.names.is_empty() {
+        return None;
+    }
+    if !descent.left_out.is_empty() && interface::is_only_handed_back(adviser, site) {
+        return Some(Instead::Generic);
+    }
     let is_split = descent.left_out.iter().any(|out| matches!(out, LeftOut::Part { .. }));
     let takes_more =
         descent.moves.len() > 1 && case.wanted.iter().all(|one| one.is(adviser.bench, StatementKind::Class));
-    if !case.usage.is_only_types || case.usage.users.is_empty() || case.names.is_empty() || !(is_split || takes_more) {
-        return None;
-    }
-    let is_narrow = side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
+    let is_narrow = (is_split || takes_more) && side::side(adviser, site, &case.wanted[0]).len() <= MAX_FILES;
     let small = is_narrow.then(|| interface::shared(adviser, site, &case.wanted, &case.names));
     small.filter(|small| (1..=FEW_MEMBERS).contains(&small.size())).map(Instead::Interface)
 }

@@ -67,9 +67,10 @@ fn registry(case: &Case) -> Option<Instead> {
 /// For React's hooks and contexts, and for a component that several files show.
 fn for_view(case: &Case) -> Option<Instead> {
     let (adviser, site) = (case.adviser, case.site);
+    let is_hook = |name: &String| name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     let is_from_context = adviser.bench.tree.language(site.file) == Language::TypeScript
         && !case.names.is_empty()
-        && case.names.iter().all(|name| hook::is_hook(name) || name.ends_with("Context"));
+        && case.names.iter().all(|name| is_hook(name) || name.ends_with("Context"));
     if is_from_context && case.usage.at_load.is_empty() {
         return Some(hook::context(adviser, site, case.wanted.first(), false));
     }
@@ -96,7 +97,7 @@ fn for_users(case: &Case, found: Option<&Dependents>) -> Option<Instead> {
         let is_new = is_unused && (found.allowed_uses.is_empty() || case.layer.is_none());
         if is_new
             && !usage.is_only_tested
-            && ascent.as_ref().is_none_or(is_only_these)
+            && ascent.as_deref().is_none_or(is_only_these)
             && parameter::is_free(case, found)
         {
             return Some(Instead::Parameter);
@@ -155,5 +156,5 @@ fn supplied(case: &Case) -> Option<Instead> {
     }
     method::to_its_class(adviser, site, usage)
         .or_else(|| method::delegate(case))
-        .or_else(|| hook::plan(case).map(Instead::Hook))
+        .or_else(|| hook::plan(case).map(Box::new).map(Instead::Hook))
 }

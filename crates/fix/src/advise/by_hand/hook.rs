@@ -13,10 +13,16 @@ const ENTRY_POINTS: [&str; 4] = ["bootstrap.py", "main.py", "main.ts", "main.tsx
 
 /// `None` if no code is sure to set it.
 pub fn plan(case: &Case) -> Option<Hook> {
-    let (adviser, site, wanted) = (case.adviser, case.site, &case.wanted);
+    let (adviser, site, mut wanted) = (case.adviser, case.site, case.wanted.clone());
     let setter = setter(adviser, site, wanted.first()?.home)?;
+    // One port serves all the file's imports of the module.
+    for twin in site.twins(adviser.bench) {
+        let more = side::wanted(adviser, &site.beside(site.file, twin)).unwrap_or_default();
+        let new: Vec<_> = more.into_iter().filter(|one| !wanted.contains(one)).collect();
+        wanted.extend(new);
+    }
     let (mut copies, mut values, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    for one in wanted {
+    for one in &wanted {
         match literal::by_convention(adviser.bench, one.home, &one.name) {
             Some(copy) => copies.push(copy),
             None if wanted.len() > 1 && descent::is_plain_value(adviser, site, one) => values.push(one.name.clone()),
@@ -37,7 +43,7 @@ pub fn plan(case: &Case) -> Option<Hook> {
         [] | [_] => site.path().to_owned(),
         _ => side::file_in(adviser, site, &side::shared_folder(adviser, site, &users, false), &name),
     };
-    let names = match part::members_read(case) {
+    let names = match part::members_read(case).filter(|_| wanted.len() == 1) {
         Some(members) => members.iter().map(|member| format!("{}.{member}", first.name)).collect(),
         None => others.iter().map(|wanted| wanted.name.clone()).collect(),
     };
@@ -101,8 +107,4 @@ pub fn context<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: Option<&Wante
     let name = wanted.map_or("", |wanted| wanted.name.trim_start_matches("use").trim_end_matches("Context"));
     let folder = side::shared_folder(adviser, site, &users, false);
     Instead::Context { is_component, home: side::file_in(adviser, site, &folder, &format!("{name}Context")), provider }
-}
-
-pub fn is_hook(name: &str) -> bool {
-    name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }

@@ -95,6 +95,22 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
 }
 
+/// Whether one function takes such a value and returns one, without naming any member of it.
+pub fn is_only_handed_back(adviser: &Adviser, site: &Site) -> bool {
+    let (Ok(skeleton), Ok(uses)) = (adviser.bench.skeleton(site.file), site.uses(adviser.bench)) else { return false };
+    let is_result = |&at: &usize| skeleton.text[..at].ends_with("): ") || skeleton.text[..at].ends_with("-> ");
+    let [first, second, ..] = uses[..] else { return false };
+    let statement =
+        skeleton.statement_at(first).filter(|&index| skeleton.statements[index].kind != StatementKind::Class);
+    let mut reading = Reading::default();
+    reading.read(skeleton, &uses);
+    statement.is_some()
+        && uses.iter().all(|&at| skeleton.statement_at(at) == statement)
+        && !is_result(&first)
+        && is_result(&second)
+        && reading.members.is_empty()
+}
+
 /// The members that a side reads, and whether a value was lost track of.
 fn members_read<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &Wanted, side: &Side) -> (Vec<String>, bool) {
     let (bench, mut reading) = (adviser.bench, Reading::default());

@@ -3,6 +3,7 @@
 pub mod ascent;
 pub mod declared;
 mod descent;
+mod descent_homes;
 mod for_types;
 mod for_values;
 mod hook;
@@ -121,7 +122,9 @@ impl Case<'_, '_> {
             );
             is_need || self.wanted.iter().all(|wanted| wanted.name != *subject)
         });
-        if !may_be_lifted || self.wanted.is_empty() || !self.is_into_layer() {
+        // A chain goes on through the file's other imports of the module.
+        let has_twins = !self.site.is_in_order(self.adviser) && !self.site.twins(self.adviser.bench).is_empty();
+        if !may_be_lifted || has_twins || self.wanted.is_empty() || !self.is_into_layer() {
             return None;
         }
         descent::plan(self.adviser, self.site, &self.wanted).map_err(|cause| self.refusal = Some(cause)).ok()

@@ -120,6 +120,9 @@ impl<'a> Words<'a> {
                 ) + &self.remainder(descent)
             }
             Instead::Interface(found) => self.interface(found),
+            Instead::Generic => format!(
+                "{users} takes a value of {what} and returns one, and names none of its members. Give it a type parameter in place of that type, bound to no more than its body needs."
+            ),
             Instead::DropArgument { of } => format!(
                 "{what} only fills a type argument of `{of}`, which is forbidden here too. Follow the fix for `{of}`, and leave that parameter out of the type that replaces it. This import is then unused."
             ),
@@ -208,7 +211,9 @@ pub fn copy(copies: &[Literal], path: &str) -> String {
 }
 
 pub fn for_test(finding: &Finding, remedy: &Remedy) -> String {
-    let Action::MoveTest { to, is_outside, lines, along, has_snapshots } = &remedy.action else { return String::new() };
+    let Action::MoveTest { to, is_outside, lines, along, has_snapshots, tied_at } = &remedy.action else {
+        return String::new();
+    };
     let needed = finding.chain.get(1).map(|second| &second.path).or(finding.target.as_ref());
     let test = if finding.path.contains(".stories.") { "story" } else { "test" };
     let lead = format!(
@@ -231,5 +236,8 @@ pub fn for_test(finding: &Finding, remedy: &Remedy) -> String {
         0 => String::new(),
         _ => format!(" The tests that import it must go too: {}.", long_list(along).replace('`', "")),
     };
-    format!("{lead} Move {code} {to}/{outside}.{along}")
+    let paths = tied_at.map_or(String::new(), |line| {
+        format!(" It finds files from its own folder (line {line}): take those along, or correct the paths.")
+    });
+    format!("{lead} Move {code} {to}/{outside}.{along}{paths}")
 }

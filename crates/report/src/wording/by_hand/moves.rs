@@ -87,7 +87,7 @@ impl Words<'_> {
                 pronoun(if *is_whole_file { 1 } else { names.len() })
             ),
             (_, []) => format!(
-                ". The only other code below that needs it goes up too: {}.",
+                ". The only other code below that needs it goes up too, with its own private helpers: {}.",
                 joined(followers.iter().map(follower).collect(), MAX_LISTED)
             ),
             (_, _) if let Some(class) = &ascent.carrier => format!(
@@ -113,10 +113,8 @@ impl Words<'_> {
                     "Move the re-exports from {old} to {new}"
                 ))
             ),
-            (None, _) if *is_public => format!(
-                " Update the importers, and any string that spells the old path. {path} cannot pass the names on, so if other projects import them, list the move as a breaking change."
-            ),
-            (None, _) => " Update the importers, and any string that spells the old path.".to_owned(),
+            (None, _) if *is_public => " Update the importers, and any string or generator that has the old names. If other projects import any of it, list the move as a breaking change.".to_owned(),
+            (None, _) => " Update the importers, and any string that has the old path.".to_owned(),
         };
         if let Some(decorator) = &ascent.decorator {
             text += &format!(" If `@{decorator}` registers it, load the new file at start-up, from {higher} or above.");

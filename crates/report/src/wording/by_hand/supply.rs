@@ -48,7 +48,7 @@ impl Words<'_> {
         }
         if found.size() == 0 && found.held.is_none() {
             return format!(
-                "{users} seem{s} only to hold or hand on values of {replaced}. Use a type parameter where the value is handed back and `{}` elsewhere, and narrow it in the code above that reads it.",
+                "{users} seem{s} to read no member of {replaced}, and only to hand such values on. Write `{}` in place of that type, and delete the import.",
                 if is_python { "Any" } else { "unknown" }
             ) + &self.values(values, home);
         }
@@ -78,7 +78,7 @@ impl Words<'_> {
                 named(class)
             ),
             Some(class) if found.size() > MAX_WIDENED => format!(
-                " Have {} implement it, and narrow to the class in the code above that needs more. The type checker will name any further member.",
+                " Have {} implement it, and narrow to the class in the code above that needs more, which the type checker will name. If other projects read that field, list its narrower type as a breaking change.",
                 named(class)
             ),
             Some(class) => format!(
@@ -87,9 +87,7 @@ impl Words<'_> {
                 shapes[0].name,
                 class.name
             ),
-            None if *may_be_more => {
-                " Where the value is handed back, make that the bound of a type parameter. The type checker will name any further member.".to_owned()
-            }
+            None if *may_be_more => " The type checker will name any further member.".to_owned(),
             None => String::new(),
         };
         text + &self.values(values, home)
@@ -132,7 +130,7 @@ impl Words<'_> {
             ),
         };
         if !other_lines.is_empty() {
-            text += &format!(" Treat the import of the same module at {} alike.", line_list(other_lines));
+            text += &format!(" That also replaces the import of the same module at {}.", line_list(other_lines));
         }
         text += &self.annotations();
         text + &self.values(values, home) + &copy(copies, self.path)
