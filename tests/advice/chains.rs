@@ -66,6 +66,8 @@ fn a_barrel_is_bypassed_and_keeps_its_re_exports() {
         "{MAIL}--- app/kit/__init__.py\nfrom app.top.mail import send\nfrom app.kit.text import trim\n--- app/kit/text.py\nimport app.far\ndef trim(): app.far\n--- app/far.py\nimport app.top.other\n--- app/top/other.py\n--- app/low/a.py\nfrom app.kit import trim\ntrim()"
     );
     assert_advised(&fixture, "Import `trim` from where it is defined (app/kit/text.py)");
+    let to_the_same = fixture.replace("import app.far\n", "import app.far, app.top.mail\n");
+    assert!(!fix_of(&layered(&to_the_same)).contains("where it is defined"));
 }
 
 #[test]

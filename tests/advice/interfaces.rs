@@ -19,7 +19,7 @@ fn an_interface_is_said_to_be_whole_only_if_the_value_goes_no_further() {
     assert_advised(&fixture("return [pool.size, pool]"), "The type checker will name any further member.");
     assert_advised(&fixture("return pool"), "Move all of app/low/a.ts to app/top/a.ts");
     let pinned = fixture("return pool") + "--- app/low/b.ts\nimport { f } from './a'\nf(0)";
-    assert_advised(&pinned, "seems to read no member of `Pool`");
+    assert_advised(&pinned, "only takes `Pool` as a parameter, and reads no member");
 }
 
 #[test]
@@ -170,4 +170,31 @@ fn a_function_that_only_hands_a_value_back_becomes_generic() {
     };
     assert!(fix("return { ...pool }").contains("Give it a type parameter"));
     assert!(!fix("return pool.size && pool").contains("type parameter"));
+}
+
+#[test]
+fn a_value_that_other_code_gets_back_does_not_lose_its_type() {
+    let fix = |code: &str| {
+        let code = format!("{code}\n--- app/low/b.ts\nimport {{ Job }} from './a'\nconsole.log(Job)");
+        fix_of(&layered(&(POOL.to_owned() + &user("a", &code))))
+    };
+    assert!(fix("export class Job {\n  constructor(pool: Pool) {}\n}").contains("Write `unknown`"));
+    for kept in [
+        "export class Job {\n  constructor(public pool: Pool) {}\n}",
+        "export class Job {\n  pool: Pool\n}",
+        "export interface Job {\n  find(): Pool | null\n}",
+    ] {
+        assert!(fix(kept).contains("`PoolLike` extends `Pool`"), "{}", fix(kept));
+    }
+}
+
+#[test]
+fn a_field_of_a_pydantic_model_gets_no_protocol() {
+    let fix = |base: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.py\nimport smtplib\nclass Mail(smtplib.SMTP): ...\n--- app/low/b.py\nfrom app.top.a import Mail\nclass Job({base}):\n    mail: Mail\nJob()"
+        )))
+    };
+    assert!(fix("Base").contains("MailLike"));
+    assert!(!fix("BaseModel").contains("MailLike"));
 }

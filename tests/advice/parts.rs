@@ -70,7 +70,7 @@ fn the_imports_of_code_that_goes_up_need_no_plan_of_their_own() {
         let repo = layered(&format!(
             "{MAIL}--- app/mid/sms.py\nimport socket\ndef text(): socket\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.mid.sms import text\ndef one(): send(), _sign()\ndef two(): one()\ndef _sign(): ...\ndef rest(): ...\n{second}"
         ));
-        let run = repo.run("check --format agent").prints("with the private code that nothing else uses (`_sign`)");
+        let run = repo.run("check --format agent").prints("with the private helpers that only that code uses");
         run.stdout.matches("from app/low/a.py to app/top/a.py").count()
     };
     assert_eq!(plans("def three(): text(one())"), 2);
@@ -84,10 +84,10 @@ fn a_port_is_registered_where_the_program_starts() {
             "{MAIL}--- app/low/a.py\nfrom app.top.mail import send\ndef f(): send()\nf()\n--- {file}"
         )))
     };
-    assert!(fix("app/main.py\n").contains("`MailPort` with `send`, and a function that registers one"));
-    assert!(fix("app/main.py\n").contains("Implement it in app/main.py"));
+    assert!(fix("app/main.py\napp = App()").contains("`MailPort` with `send`, and a function that registers one"));
+    assert!(fix("app/main.py\napp = App()").contains("Implement it in app/main.py"));
     assert!(fix("app/top/apps.py\nclass Top(AppConfig): ...").contains("at the top level of app/top/apps.py"));
-    for file in ["app/mid/main.py\n", "app/main.ts\n", "app/top/apps.py\n"] {
+    for file in ["app/mid/main.py\napp = App()", "app/main.py\nVERSION = 1", "app/main.ts\n", "app/top/apps.py\n"] {
         assert!(!fix(file).contains("MailPort"), "{file}");
     }
 }
@@ -144,7 +144,7 @@ fn code_that_shares_a_private_function_goes_up_together() {
 #[test]
 fn one_port_serves_all_of_a_files_imports_of_a_module() {
     let fixture = format!(
-        "{MAIL}def ping(): smtplib\n--- app/main.py\n--- app/low/a.py\ndef f():\n    from app.top.mail import send\n    send()\ndef g():\n    from app.top.mail import ping\n    ping()\nf(), g()"
+        "{MAIL}def ping(): smtplib\n--- app/main.py\napp = App()\n--- app/low/a.py\ndef f():\n    from app.top.mail import send\n    send()\ndef g():\n    from app.top.mail import ping\n    ping()\nf(), g()"
     );
     assert_advised(&fixture, "`MailPort` with `send` and `ping`");
     assert_advised(&fixture, "That also replaces the import of the same module at line 5.");

@@ -284,3 +284,16 @@ fn a_constant_joins_the_constants_that_both_sides_import() {
     assert_eq!(home("from app.constants import UNIT"), "app/constants.py");
     assert_ne!(home(""), "app/constants.py");
 }
+
+#[test]
+fn a_type_argument_of_a_base_class_is_no_interface_of_the_class() {
+    let fix = |head: &str, code: &str| {
+        super::fix_of(&layered(&format!(
+            "--- app/low/events.ts\nexport interface Events {{\n  change(): void\n}}\n--- app/top/a.ts\nimport {{ Emitter }} from 'node:events'\nimport type {{ Events }} from '../low/events'\nexport class Call {head} {{\n  change() {{ fetch('') }}\n}}\n--- app/low/b.ts\nimport {{ Call }} from '../top/a'\n{code}"
+        )))
+    };
+    let makes = "export const f = () => new Call()";
+    assert!(fix("extends Emitter<Events> implements Events", makes).contains("a parameter of type `Events`"));
+    assert!(!fix("extends Emitter<Events>", makes).contains("implements"));
+    assert!(fix("implements Events", "export function f(call: Call) {}").contains("Use that as the type."));
+}

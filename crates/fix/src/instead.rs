@@ -127,8 +127,8 @@ pub struct Interface {
     pub may_be_more: bool,
     /// Set if they are classes, whose values can only be used by way of members.
     pub has_members: bool,
-    /// A class that a field holds or a function returns, whose other members the code above may read from there.
-    pub held: Option<Named>,
+    /// The classes, if the file stores or returns their values, so that code above may read other members.
+    pub held: Vec<Named>,
     /// The import's other names, which can simply move to `home`.
     pub values: Vec<String>,
     /// The files that would use it.
@@ -214,8 +214,6 @@ pub struct Ascent {
     pub carrier: Option<Named>,
     /// A file below that passes one of them on.
     pub barrel: Option<String>,
-    /// Set if a manifest offers that file to other projects.
-    pub is_barrel_published: bool,
     /// Set if other projects may use one of them: an entry file passes it on, nothing here calls it, or it is Python.
     pub is_public: bool,
     /// The higher layer's own barrel.

@@ -115,13 +115,15 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
         Some(Instead::Bypass { .. }) => Cost::Slight,
         // One annotation is less to change than the many chains that lead to it.
-        Some(Instead::Interface(own)) if own.size() == 0 && !is_start && !is_entitled && usage.users.len() == 1 => {
+        Some(Instead::Interface(own))
+            if own.size() == 0 && own.held.is_empty() && !is_start && !is_entitled && usage.users.len() == 1 =>
+        {
             Cost::Small
         }
         // What a chain starts with is not of a higher layer, so nothing is gained by a port for it.
         Some(Instead::Hook(_)) if is_start && site.finding().is_indirect() => Cost::Unfair,
         Some(Instead::Interface(own))
-            if (own.size() == 0 && own.held.is_none()) || (is_start && own.users.len() > 1) =>
+            if (own.size() == 0 && own.held.is_empty()) || (is_start && own.users.len() > 1) =>
         {
             Cost::Unknown(tie)
         }
@@ -184,7 +186,10 @@ pub fn bypass(adviser: &Adviser, site: &Site) -> Option<Instead> {
     for Wanted { home, name } in side::wanted(adviser, site)? {
         let path = bench.path(home);
         let is_on_chain = |finding: &&Finding| finding.chain.iter().any(|hop| hop.path == path);
-        if home == target || site.findings.iter().any(is_on_chain) {
+        let imports = |end: &str| bench.graph.edges(home).iter().any(|edge| bench.graph.target_path(edge) == Some(end));
+        let leads_back = imports(bench.path(target))
+            || site.findings.iter().filter_map(|finding| finding.target.as_deref()).all(imports);
+        if home == target || site.findings.iter().any(is_on_chain) || leads_back {
             return None;
         }
         if rules.layer_of(site.finding(), path).is_some() && !rules.all_may_import(&[site.path()], path) {

@@ -10,7 +10,7 @@ use crate::workbench::Workbench;
 const PURE_PYTHON: &str = "__future__ abc array ast base64 binascii bisect calendar cmath codecs collections contextlib copy \
     dataclasses datetime decimal difflib email enum fnmatch fractions functools hashlib heapq hmac html http.HTTPStatus inspect \
     ipaddress itertools json keyword logging.CRITICAL logging.DEBUG logging.ERROR logging.FATAL logging.INFO logging.NOTSET logging.WARN \
-    logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.join os.path.splitext pathlib.PurePath \
+    logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.isabs os.path.join os.path.normpath os.path.split os.path.splitext os.sep os.fspath pathlib.PurePath \
     pathlib.PurePosixPath posixpath pprint random re secrets shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
     uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pendulum pydantic pytz \
     typing_extensions voluptuous yarl django.core.exceptions django.utils";

@@ -3,6 +3,8 @@
 use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 use layerlint_syntax::{ImportKind, Language};
 
+use super::by_hand::declared;
+use super::by_hand::side::Wanted;
 use super::members::member_around;
 use super::site::Site;
 use crate::workbench::Workbench;
@@ -36,6 +38,16 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     usage.is_only_types |= all(&uses, &|at| before(at).ends_with("<typeof ") || before(at).ends_with(": typeof "));
     let may_be_type = |at: usize| !after(at).starts_with('(') && !before(at).ends_with("new ");
     usage.is_only_types = usage.is_only_types || (all(&uses, &may_be_type) && are_in_types(skeleton, &uses));
+    // Pydantic reads the annotations of a model's fields as the class is made.
+    let is_in_model = |&at: &usize| {
+        let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { return false };
+        let is_field =
+            member_around(skeleton, statement, at).is_some_and(|member| annotated(skeleton, at) == Some(member));
+        let is_model =
+            |name: &String| declared::is_marked(bench, &Wanted { home: site.file, name: name.clone() }, &["BaseModel"]);
+        is_field && statement.defines.first().is_some_and(is_model)
+    };
+    usage.is_only_types &= is_script || never_runs || !uses.iter().any(is_in_model);
     usage.is_only_returned = all(&uses, &|at| before(at).ends_with("-> ") || before(at).ends_with("): "));
     usage.is_only_tags = is_script && all(&uses, &|at| before(at).ends_with('<') || before(at).ends_with("</"));
     usage.is_only_tested = all(&running, &|at| {
@@ -187,7 +199,7 @@ pub fn annotated(skeleton: &Skeleton, at: usize) -> Option<&str> {
     let before = match line.strip_suffix(" is ").or_else(cast) {
         Some(before) => before,
         None => {
-            let is_in_type = |letter: char| is_in_name(letter) || " |&[<.'\"".contains(letter);
+            let is_in_type = |letter: char| is_in_name(letter) || " |&[<.?'\"".contains(letter);
             line.trim_end_matches(is_in_type).strip_suffix(':')?.trim_end_matches(['?', '!'])
         }
     };

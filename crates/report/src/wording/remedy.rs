@@ -40,6 +40,10 @@ pub fn text(finding: &Finding, remedy: &Remedy, advice: &Advice) -> String {
                 if is_one { "a type" } else { "types" }
             )
         }
+        Action::UseInterface { interface, place, usage } if usage.is_only_types => format!(
+            "{listed} implements `{interface}` ({}:{}), which may be imported here. Use that as the type.",
+            place.path, place.line
+        ),
         Action::UseInterface { interface, place, usage } => {
             let take = owners(usage, &at.path).map_or(format!("Take a `{interface}` as a parameter"), |users| {
                 format!("Give {users} a parameter of type `{interface}`")

@@ -125,11 +125,6 @@ fn arrange<'a>(
         },
         pinned,
         barrel: found.barrel.clone(),
-        is_barrel_published: found
-            .barrel
-            .iter()
-            .filter_map(|file| bench.tree.source(file))
-            .any(|file| publishes(bench, file)),
         is_public: found.is_exported
             || publishes(bench, site.file)
             || is_uncalled
@@ -161,6 +156,11 @@ fn must_stay(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents) 
     }
     // A class that the rest of its layer works with does not leave for the sake of one method.
     let is_shared_class = found.users.iter().any(|name| is(StatementKind::Class, name)) && !found.outside.is_empty();
+    // Lower code reaches such callers, and so would come to load the higher layer for the sake of a type.
+    let is_type = bench.graph.import(site.file, site.edge).kind == ImportKind::Type;
+    if is_type && found.has_tangled_use && found.allowed_uses.len() > MAX_USERS && !usage.has_guard {
+        return true;
+    }
     // Files that load each other work only in their present order.
     let is_in_cycle = || site.target().is_some_and(|file| bench.loaded_with(file).contains(&site.file));
     // `_` is only there to be registered with something that stays.

@@ -67,11 +67,16 @@ pub fn is_inherited(bench: &Workbench, wanted: &Wanted, member: &str) -> bool {
 
 /// Whether a class is declared as a record of fields, in one of the usual libraries' ways.
 pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
-    let is_marked = |code: &&str| {
+    is_marked(bench, wanted, &["BaseModel", "dataclass", "Struct"])
+}
+
+/// Whether a Python class or one of its bases has such a base or decorator.
+pub fn is_marked(bench: &Workbench, wanted: &Wanted, marks: &[&str]) -> bool {
+    let has_mark = |code: &&str| {
         let head = code.split_once(":\n").map_or(*code, |(head, _)| head);
-        head.split(|letter| !is_in_name(letter)).any(|word| ["BaseModel", "dataclass", "Struct"].contains(&word))
+        head.split(|letter| !is_in_name(letter)).any(|word| marks.contains(&word))
     };
     bench.tree.language(wanted.home) == Language::Python
         && wanted.is(bench, StatementKind::Class)
-        && with_bases(bench, wanted).iter().any(is_marked)
+        && with_bases(bench, wanted).iter().any(has_mark)
 }

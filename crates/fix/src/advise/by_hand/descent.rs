@@ -243,8 +243,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             Some(index) => self.cargo.bundles[index] = bundle.clone(),
             None => self.cargo.bundles.push(bundle.clone()),
         }
-        let apart = self.cargo.bundles.iter().filter(|bundle| !self.cargo.whole.contains(&bundle.home));
-        if self.cargo.bundles.len() > MAX_FILES || apart.map(|bundle| bundle.names.len()).sum::<usize>() > MAX_NAMES {
+        if self.is_full() {
             let first = &self.cargo.bundles[0];
             return Err(Refusal::new(&first.names[0], Reason::TooLarge).at(first.place(bench)));
         }
@@ -298,6 +297,8 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             _ if bundle.needs.iter().all(is_indexed) && count(&self.cargo) > count(&before) => LeftOut::Picked(named),
             Ok(()) => return Ok(()),
             Err(_) if before.left_out.len() >= MAX_LEFT_OUT => return result,
+            // Only the last straw, and no cause in itself.
+            Err(_) if self.is_full() && count(&self.cargo) <= count(&before) + 1 && !is_class => return result,
             Err(_) if is_class && is_picked => LeftOut::Picked(named),
             Err(_) => LeftOut::Part {
                 needed: named,
@@ -341,6 +342,11 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             self.cargo.whole.push(file);
         }
         self.take(file, &names, true)
+    }
+
+    fn is_full(&self) -> bool {
+        let apart = self.cargo.bundles.iter().filter(|bundle| !self.cargo.whole.contains(&bundle.home));
+        self.cargo.bundles.len() > MAX_FILES || apart.map(|bundle| bundle.names.len()).sum::<usize>() > MAX_NAMES
     }
 
     /// Whether the need has one.

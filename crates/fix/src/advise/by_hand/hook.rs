@@ -2,6 +2,7 @@
 
 use heck::ToUpperCamelCase;
 use layerlint_graph::{FileId, path};
+use layerlint_syntax::Language;
 
 use super::side::{self, Wanted};
 use super::{Case, descent, literal, part};
@@ -84,9 +85,22 @@ pub fn entry_point(adviser: &Adviser, site: &Site) -> Option<String> {
     let folders = std::iter::once(common).chain(path::folders_above(common));
     let mut files = folders.flat_map(|folder| ENTRY_POINTS.iter().map(move |name| path::join(folder, name)));
     let is_outside = |file: &String| file != site.path() && adviser.rules.layer_of(site.finding(), file).is_none();
-    let is_alike =
-        |file: &String| tree.source(file).is_some_and(|file| tree.language(file) == tree.language(site.file));
-    files.find(|file| is_alike(file) && is_outside(file) && adviser.rules.all_may_import(&[file], target))
+    let starts_program = |file: &String| {
+        let Some(skeleton) = tree.source(file).and_then(|file| adviser.bench.skeleton(file).ok()) else { return false };
+        // A library may have a module of such a name too, which its users need not load.
+        match (skeleton.language(), tree.language(site.file)) {
+            (Language::Python, Language::Python) => {
+                let is_beside_main = tree.source(&path::join(path::split(file).0, "__main__.py")).is_some();
+                let has_main_block = skeleton.statements.iter().any(|own| skeleton.is_in_main_block(own.range.start));
+                has_main_block
+                    || !skeleton.defining("app").is_empty()
+                    || (is_beside_main && file.ends_with("bootstrap.py"))
+            }
+            (Language::TypeScript, Language::TypeScript) => skeleton.mentions("export").is_empty(),
+            _ => false,
+        }
+    };
+    files.find(|file| starts_program(file) && is_outside(file) && adviser.rules.all_may_import(&[file], target))
 }
 
 /// React's form of the same: a context, which the higher side provides.

@@ -34,7 +34,7 @@ pub fn own(adviser: &Adviser, site: &Site, wanted: &[Wanted], names: &[String]) 
         is_cast: reading.is_cast,
         may_be_more: false,
         has_members: true,
-        held: None,
+        held: Vec::new(),
         values: Vec::new(),
         users: vec![site.path().to_owned()],
     })
@@ -66,7 +66,7 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
         let (members, escapes) =
             adviser.members.get((one.clone(), side.clone()), || members_read(adviser, site, one, &side));
         let replaces = if others.len() == names.len() { &names[index] } else { &one.name };
-        shapes.push(Shape { name: name_for(&one.name), replaces: replaces.clone(), members });
+        shapes.push(Shape { name: name_for(replaces), replaces: replaces.clone(), members });
         may_be_more |= escapes;
         users.extend(side::paths(adviser, &side));
     }
@@ -85,12 +85,8 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     };
     let values = plain.into_iter().filter(|_| !others.is_empty()).map(|one| one.name.clone()).collect();
     let has_members = !others.is_empty() && others.iter().all(|one| one.is(bench, StatementKind::Class));
-    let held = match others[..] {
-        [Wanted { home, name }] if has_members && !own.fields.is_empty() => {
-            Some(Named { name: name.clone(), place: bench.place_of_definition(*home, name) })
-        }
-        _ => None,
-    };
+    let named = |one: &&Wanted| Named { name: one.name.clone(), place: bench.place_of_definition(one.home, &one.name) };
+    let held = others.iter().filter(|_| has_members && own.is_kept).map(named).collect();
     let users = users.into_iter().map(String::from).collect();
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
 }

@@ -15,6 +15,8 @@ pub struct Reading {
     pub fields: Vec<String>,
     /// Set if a value goes somewhere that was not followed.
     pub escapes: bool,
+    /// Set unless each use is as the type of a parameter that is not stored, so that other code may get the value back.
+    pub is_kept: bool,
     /// Set if some other value is cast to the type.
     pub is_cast: bool,
 }
@@ -48,7 +50,7 @@ impl Reading {
                         .is_some_and(|index| skeleton.statements[index].kind != StatementKind::Type)
                 };
                 self.read(skeleton, &skeleton.mentions(alias).into_iter().filter(is_plain).collect::<Vec<_>>());
-                self.escapes = true;
+                (self.escapes, self.is_kept) = (true, true);
                 continue;
             }
             let before = skeleton.text[..at].trim_end_matches(['"', '\'']);
@@ -60,11 +62,15 @@ impl Reading {
                 continue;
             }
             let Some(variable) = annotated(skeleton, at) else {
-                self.escapes = true;
+                (self.escapes, self.is_kept) = (true, true);
                 continue;
             };
+            let line = &skeleton.text[skeleton.line_start(at)..at];
             let is_field = statement.kind == StatementKind::Type
+                || member_around(skeleton, statement, at) == Some(variable)
+                || ["public", "readonly", "protected"].iter().any(|word| line.contains(&format!("{word} {variable}")))
                 || ["this", "self"].iter().any(|owner| skeleton.text.contains(&format!("{owner}.{variable}")));
+            self.is_kept |= is_field || statement.defines.iter().any(|name| name == variable);
             if is_field && !self.fields.iter().any(|known| known == variable) {
                 self.fields.push(variable.to_owned());
             }
@@ -92,7 +98,7 @@ impl Reading {
             }
             match after.trim_start_matches(['?', '!']).strip_prefix('.') {
                 Some(rest) if !before.ends_with(['/', '\'', '"']) => self.add(rest),
-                _ => self.escapes |= !after.trim_start_matches('?').starts_with(':'),
+                _ => self.escapes |= before.ends_with(" in ") || !after.trim_start_matches('?').starts_with(':'),
             }
         }
     }
@@ -116,6 +122,7 @@ impl Reading {
         for line in skeleton.text[range].lines() {
             let Some((left, right)) = line.trim().trim_end_matches(';').split_once(" = ") else { continue };
             if right == variable && (left.starts_with("self.") || left.starts_with("this.")) {
+                self.is_kept = true;
                 self.follow(skeleton, left, class.clone());
             }
         }
@@ -123,7 +130,7 @@ impl Reading {
 
     /// The same for what a function returns: `pool().size`, `kept = pool()`, and `job.pool.size` if it is a property.
     fn follow_result(&mut self, skeleton: &Skeleton, function: &str) {
-        self.escapes = true;
+        (self.escapes, self.is_kept) = (true, true);
         self.follow(skeleton, function, 0..skeleton.text.len());
         if !self.fields.iter().any(|known| known == function) {
             self.fields.push(function.to_owned());

@@ -1,6 +1,5 @@
 //! The text for code that is to be moved by hand.
 
-use layerlint_config::wording::quoted_list;
 use layerlint_fix::{Ascent, Descent, LeftOut, Literal, MoveRequest, Named};
 
 use super::Words;
@@ -71,7 +70,7 @@ impl Words<'_> {
         let Ascent { names, helpers, is_whole_file, to, followers, pinned, barrel, is_public, .. } = ascent;
         let along = match helpers[..] {
             [] => String::new(),
-            _ => format!(", with the private code that nothing else uses ({}),", quoted_list(helpers, "and")),
+            _ => ", with the private helpers that only that code uses,".to_owned(),
         };
         let code =
             if *is_whole_file { format!("all of {path}") } else { format!("{}{along} from {path}", long_list(names)) };
@@ -104,11 +103,8 @@ impl Words<'_> {
             _ if ascent.is_deprecated => format!(
                 " {path} is there to keep an old path working, so it stays: have it look the moved names up on first use, as deprecated, until it is deleted."
             ),
-            (Some(old), _) if ascent.is_barrel_published => format!(
-                " Take the re-exports out of {old}, and point its importers at {to}. That file is a published entry, so keep the entry whole: have the manifest name a new file outside the layers that re-exports both."
-            ),
             (Some(old), new) => format!(
-                " {}, and update the importers. If the entry file of the whole package offers the names, keep them there as they are.",
+                " {}, and update the importers. If other projects see {old} as an entry or a namespace, keep that whole: give them in its place a new file outside the layers that re-exports both.",
                 new.as_ref().map_or(format!("Take the re-exports out of {old}"), |new| format!(
                     "Move the re-exports from {old} to {new}"
                 ))

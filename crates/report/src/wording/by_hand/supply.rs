@@ -2,6 +2,7 @@
 
 use layerlint_config::wording::quoted_list;
 use layerlint_fix::{Hook, Interface, Place, Setter, Shape};
+use layerlint_syntax::FileType;
 
 use super::lists::{joined, line_list, long_list, named, owners, shown};
 use super::{Words, copy};
@@ -38,6 +39,7 @@ impl Words<'_> {
     pub(super) fn interface(&self, found: &Interface) -> String {
         let Self { users, s, interface, .. } = self;
         let Interface { shapes, home, may_be_more, values, .. } = found;
+        let is_typescript = matches!(FileType::of(self.path), Some(FileType::TypeScript | FileType::Tsx));
         let is_python = *interface == "Protocol";
         let replaced: Vec<_> = shapes.iter().map(|shape| shape.replaces.clone()).collect();
         let replaced = quoted_list(&replaced, "and");
@@ -46,9 +48,9 @@ impl Words<'_> {
                 "{users} need{s} {replaced} only as a type. Write out in {home} the part of that type that is used, and use it instead."
             ) + &self.values(values, home);
         }
-        if found.size() == 0 && found.held.is_none() {
+        if found.size() == 0 && found.held.is_empty() {
             return format!(
-                "{users} seem{s} to read no member of {replaced}, and only to hand such values on. Write `{}` in place of that type, and delete the import.",
+                "{users} only take{s} {replaced} as a parameter, and read{s} no member. Write `{}` in place of that type, or the type of what the value is handed on to.",
                 if is_python { "Any" } else { "unknown" }
             ) + &self.values(values, home);
         }
@@ -72,23 +74,17 @@ impl Words<'_> {
         if found.is_cast {
             text += " In a cast, intersect it with the value's present type.";
         }
-        text += &match &found.held {
-            Some(class) if is_python => format!(
-                " For the code above that needs the whole type, add a function beside {} that casts the value back.",
-                named(class)
+        let classes = joined(found.held.iter().map(named).collect(), MAX_FILES);
+        text += &match &found.held[..] {
+            [] if *may_be_more => " The type checker will name any further member.".to_owned(),
+            [] => String::new(),
+            [class] if is_typescript && found.size() <= MAX_WIDENED => format!(
+                " So that code above still gets the whole type, add a `declare module` block beside {classes}, in which `{}` extends `{}`.",
+                shapes[0].name, class.name
             ),
-            Some(class) if found.size() > MAX_WIDENED => format!(
-                " Have {} implement it, and narrow to the class in the code above that needs more, which the type checker will name. If other projects read that field, list its narrower type as a breaking change.",
-                named(class)
+            _ => format!(
+                " Other code gets such values from here, so add the members of {classes} that it reads, which the type checker will name. If other projects do, list the narrower type as a breaking change."
             ),
-            Some(class) => format!(
-                " So that code above still gets the whole type, add a `declare module` block beside {}, in which `{}` extends `{}`.",
-                named(class),
-                shapes[0].name,
-                class.name
-            ),
-            None if *may_be_more => " The type checker will name any further member.".to_owned(),
-            None => String::new(),
         };
         text + &self.values(values, home)
     }
