@@ -29,7 +29,7 @@ fn a_mere_wrapper_is_not_given_a_parameter() {
 fn code_goes_up_with_the_few_that_need_it_and_stays_if_more_do() {
     let fixture = format!("{MAIL}{ORDER}{CART}");
     assert_advised(&fixture, "Move all of app/low/order.py to app/top/order.py");
-    assert_advised(&fixture, "goes up too, with its own private helpers: `pay` (app/mid/cart.py:2)");
+    assert_advised(&fixture, "goes up likewise: `pay` (app/mid/cart.py:2)");
     assert_advised(&format!("{fixture}pay()"), "If not, have `place` (app/low/order.py:2) take it as a parameter");
     assert_advised(&format!("{fixture}pay()"), "It is used from below, at app/mid/cart.py:2.");
 }
@@ -113,6 +113,7 @@ fn a_hook_is_advised_only_if_something_is_sure_to_set_it() {
     );
     let loads = "import app.top.mail";
     assert!(fix(loads, lazy).contains("Register it at the end of app/top/mail.py, which app/__init__.py always loads"));
+    assert!(!fix("import app.mid.a\n--- app/mid/a.py\nimport app.top.mail as mail\nmail", lazy).contains("Register"));
     assert!(!fix("", lazy).contains("Register"));
     assert!(!fix(loads, eager).contains("Register"));
 }
@@ -203,6 +204,9 @@ fn a_component_that_a_layer_shares_goes_down_unless_it_fetches() {
     };
     assert!(fix("window.focus()").contains("Move `Button` from app/top/Button.tsx to app/low/Button.tsx"));
     assert!(!fix("fetch('/')").contains("app/low/Button.tsx"));
+    assert!(
+        !fix("window.focus(seen.push(1))} />\nconst seen = []\nconst Other = <b a={1").contains("app/low/Button.tsx")
+    );
 }
 
 #[test]

@@ -93,6 +93,8 @@ fn all_that_a_file_takes_from_the_next_leaves_together() {
 fn a_packages_list_of_names_is_not_code_to_move() {
     let fixture = format!("{MAIL}--- app/low/__init__.py\nfrom app.top.mail import send\n__all__ = ['send']");
     assert_advised(&fixture, "only passes it on");
+    assert_advised(&format!("{fixture}\nLATE = {{'app.top.mail': ['send']}}"), "only passes it on");
+    assert!(!fix_of(&layered(&format!("{fixture}\ndef f(): send()"))).contains("only passes it on"));
 }
 
 #[test]

@@ -116,14 +116,6 @@ fn each_type_of_an_import_gets_its_own_interface() {
 }
 
 #[test]
-fn code_above_keeps_the_whole_type_of_what_a_field_holds() {
-    let fix = |code: &str| fix_of(&layered(&(POOL.to_owned() + &user("a", code))));
-    let held = fix("export class Job {\n  pool?: Pool\n  run() { return this.pool?.size }\n}");
-    assert!(held.contains("beside `Pool` (app/top/pool.ts:2), in which `PoolLike` extends `Pool`"), "{held}");
-    assert!(!fix("export function f(pool: Pool) { return pool.size }").contains("declare module"));
-}
-
-#[test]
 fn a_value_is_followed_into_a_field_and_out_of_a_function() {
     let fixture = |code: &str| {
         format!(
@@ -184,7 +176,7 @@ fn a_value_that_other_code_gets_back_does_not_lose_its_type() {
         "export class Job {\n  pool: Pool\n}",
         "export interface Job {\n  find(): Pool | null\n}",
     ] {
-        assert!(fix(kept).contains("`PoolLike` extends `Pool`"), "{}", fix(kept));
+        assert!(fix(kept).contains("add the members of `Pool` (app/top/pool.ts:2) that it reads"), "{}", fix(kept));
     }
 }
 
@@ -197,4 +189,35 @@ fn a_field_of_a_pydantic_model_gets_no_protocol() {
     };
     assert!(fix("Base").contains("MailLike"));
     assert!(!fix("BaseModel").contains("MailLike"));
+}
+
+#[test]
+fn a_member_whose_type_is_forbidden_too_is_named_and_another_objects_is_left_out() {
+    let pool = "--- app/top/pool.ts\nimport pg from 'pg'\nexport class Lock {}\nexport class Pool {\n  lock: Lock\n  size: number = pg.style\n}\n";
+    let holder = user(
+        "a",
+        "export class Job {\n  pool?: Pool\n  run(b) { return [this.pool.lock, this.pool.size, b.pool.style] }\n}",
+    );
+    assert_advised(&format!("{pool}{holder}"), "`PoolLike` with `lock` and `size`, ");
+    assert_advised(&format!("{pool}{holder}"), "Do the same for the type of `lock`, which");
+}
+
+#[test]
+fn a_file_does_not_go_up_for_the_sake_of_an_annotation() {
+    let fix = |body: &str| {
+        let code = format!(
+            "export function f(pool: Pool) {{ return {body} }}\n--- app/top/main.ts\nimport {{ f }} from '../low/a'\nf(0)"
+        );
+        fix_of(&layered(&(POOL.to_owned() + &user("a", &code).replace("import type", "import"))))
+    };
+    assert!(fix("pool.size").contains("`PoolLike` with `size`"));
+    assert!(fix("new Pool()").contains("Run `layerlint move app/low/a.ts"));
+}
+
+#[test]
+fn a_member_counts_however_it_is_read() {
+    for body in ["const { size } = pool", "pool['size']", "pool\n    .size"] {
+        let code = format!("export function f(pool: Pool) {{\n  {body}\n}}");
+        assert_advised(&(POOL.to_owned() + &user("a", &code)), "`PoolLike` with `size`");
+    }
 }

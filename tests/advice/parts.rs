@@ -2,7 +2,7 @@
 
 use super::{MAIL, assert_advised, fix_of, layered};
 
-const REPO: &str = "--- app/top/repo.py\nimport sqlite3\nclass Repo:\n    DIR = '.data'\n    LOCK = make()\n    def open(self): sqlite3.connect()\n";
+const REPO: &str = "--- app/top/repo.py\nimport sqlite3\nclass Repo:\n    DIR = '.data'\n    LOCK = make()\n    URL = 'a' + env()\n    PASSWORD = 'a'\n    OPENED = 0\n    def open(self):\n        Repo.OPENED += sqlite3.connect()\n";
 
 #[test]
 fn a_constant_of_a_class_goes_down_without_the_class() {
@@ -16,7 +16,7 @@ fn a_constant_of_a_class_goes_down_without_the_class() {
         alone.contains("only `Repo.DIR` (app/top/repo.py:3) is needed. Define it in app/low/repo_constants.py"),
         "{alone}"
     );
-    for other in ["Repo.LOCK", "Repo.DIR, Repo()", "Repo.open"] {
+    for other in ["Repo.LOCK", "Repo.URL", "Repo.PASSWORD", "Repo.OPENED", "Repo.DIR, Repo()", "Repo.open"] {
         assert!(!fix(other).contains("repo_constants.py"), "{other}");
     }
 }
@@ -45,7 +45,7 @@ fn task(caller: &str, rest: &str) -> String {
 fn a_method_that_only_higher_code_calls_goes_to_that_code() {
     assert_advised(
         &task("app/top/job.py", "..."),
-        "only caller found is at app/top/job.py:2, where the import is allowed. Turn `Task.tell` into a function",
+        "is called at app/top/job.py:2, where the import is allowed, but nowhere in this layer. Turn `Task.tell` into a function",
     );
     for fixture in [task("app/low/job.py", "..."), task("app/top/job.py", "self.tell()")] {
         assert!(!fix_of(&layered(&fixture)).contains("Turn `Task"), "{fixture}");
@@ -61,6 +61,7 @@ fn work_for_a_higher_object_is_asked_of_that_object() {
         fix_of(&report)
     };
     assert!(fix("order.id").contains("only for the instance of `Order` (app/top/order.py:2) that it is handed"));
+    assert!(!fix("n), print(order").contains("that it is handed"));
     assert!(!fix("n").contains("that it is handed"));
 }
 
@@ -70,7 +71,7 @@ fn the_imports_of_code_that_goes_up_need_no_plan_of_their_own() {
         let repo = layered(&format!(
             "{MAIL}--- app/mid/sms.py\nimport socket\ndef text(): socket\n--- app/low/a.py\nfrom app.top.mail import send\nfrom app.mid.sms import text\ndef one(): send(), _sign()\ndef two(): one()\ndef _sign(): ...\ndef rest(): ...\n{second}"
         ));
-        let run = repo.run("check --format agent").prints("with the private helpers that only that code uses");
+        let run = repo.run("check --format agent");
         run.stdout.matches("from app/low/a.py to app/top/a.py").count()
     };
     assert_eq!(plans("def three(): text(one())"), 2);
@@ -99,8 +100,10 @@ fn a_deprecated_file_stays_when_its_code_goes_up() {
             "{MAIL}--- app/low/old.py\nimport warnings\nfrom app.top.mail import send\n{first}\nclass Sender:\n    def go(self): send()"
         )))
     };
-    assert!(fix("warnings.warn('old')").contains("is there to keep an old path working, so it stays"));
-    assert!(fix("").contains("Move all of app/low/old.py"));
+    assert!(
+        fix("warnings.warn('old', DeprecationWarning)").contains("is there to keep an old path working, so it stays")
+    );
+    assert!(fix("warnings.warn('slow')").contains("Move all of app/low/old.py"));
 }
 
 #[test]
@@ -148,4 +151,26 @@ fn one_port_serves_all_of_a_files_imports_of_a_module() {
     );
     assert_advised(&fixture, "`MailPort` with `send` and `ping`");
     assert_advised(&fixture, "That also replaces the import of the same module at line 5.");
+}
+
+#[test]
+fn a_declaration_is_not_parted_from_its_code() {
+    let fix = |twin: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/a.ts\nexport class Row {{ go() {{ fetch('') }} }}\n--- app/low/b.d.ts\nimport type {{ Row }} from '../top/a'\nexport function find(): Row\n{twin}"
+        )))
+    };
+    assert!(fix("").contains("belongs there or above"));
+    assert!(!fix("--- app/low/b.js\nexport function find() {}").contains("belongs there or above"));
+}
+
+#[test]
+fn a_method_that_reads_a_private_member_stays_in_its_class() {
+    let fix = |access: &str| {
+        fix_of(&layered(&format!(
+            "--- app/top/mail.ts\nexport const send = () => fetch('')\n--- app/low/task.ts\nimport {{ send }} from '../top/mail'\nexport class Task {{\n  {access} total = 1\n  tell() {{ send(this.total) }}\n}}\n--- app/low/b.ts\nimport {{ Task }} from './task'\nnew Task()\n--- app/top/job.ts\nimport {{ Task }} from '../low/task'\nnew Task().tell()"
+        )))
+    };
+    assert!(fix("public").contains("Turn `Task.tell`"));
+    assert!(!fix("private").contains("Turn `Task.tell`"));
 }

@@ -294,6 +294,9 @@ fn a_type_argument_of_a_base_class_is_no_interface_of_the_class() {
     };
     let makes = "export const f = () => new Call()";
     assert!(fix("extends Emitter<Events> implements Events", makes).contains("a parameter of type `Events`"));
+    assert!(
+        fix("extends Emitter<{\n  a: string\n}> implements Events", makes).contains("a parameter of type `Events`")
+    );
     assert!(!fix("extends Emitter<Events>", makes).contains("implements"));
     assert!(fix("implements Events", "export function f(call: Call) {}").contains("Use that as the type."));
 }

@@ -45,15 +45,15 @@ fn a_generated_type_goes_by_way_of_its_generator_and_a_written_one_by_a_command(
 
 #[test]
 fn data_models_go_to_a_package_beside_the_layers_with_their_base() {
-    let fix = |method: &str| {
+    let fix = |body: &str| {
         let users: String = (0..40).map(|n| format!("--- app/top/u{n}.py\nfrom app.top.base import Base\n")).collect();
         fix_of(&layered(&format!(
-            "{users}--- app/top/base.py\nfrom pydantic import BaseModel\nclass Base(BaseModel): ...\n--- app/top/schemas/run.py\nimport sqlalchemy\nfrom pydantic import field_validator\nfrom app.top.base import Base\nclass Run(Base):\n    {method}\n    def load(cls, row): return sqlalchemy.inspect(row)\n--- app/low/a.py\nfrom app.top.schemas.run import Run\nRun()"
+            "{users}--- app/top/base.py\nfrom pydantic import BaseModel\nclass Base(BaseModel): ...\n--- app/top/schemas/run.py\nimport requests\nfrom pydantic import field_validator\nfrom app.top.base import Base\nclass Run(Base):\n    @field_validator('id')\n    def load(cls, id): return {body}\n--- app/low/a.py\nfrom app.top.schemas.run import Run\nRun()"
         )))
     };
-    let moved = fix("@field_validator('id')");
+    let moved = fix("id");
     assert!(moved.contains("base.py:Base app/schemas/base.py`, and then"), "{moved}");
-    assert!(fix("@classmethod").contains("`Run` needs `sqlalchemy`"));
+    assert!(fix("requests.get(id)").contains("`Run` needs `requests`"));
 }
 
 #[test]
@@ -65,7 +65,13 @@ fn a_decorator_that_only_marks_a_function_does_not_hold_it_back() {
     let marked = repo("function.is_fast = True");
     marked.run("check --fix --moves").exits(0);
     python(&marked, "app.low.b").prints("2");
-    for body in ["ALL.append(function)", "mark.all = function", "print(function.__module__)"] {
+    for body in [
+        "ALL.append(function)",
+        "mark.all = function",
+        "function.name = function.__module__",
+        "print(1)",
+        "function.table[0] = function",
+    ] {
         refused(&repo(body), "app/top/a.py:f app/low/f.py", "`@mark`, which may register it");
     }
     let of_framework = layered(&helper("from dash import callback\n@callback\ndef f(n): return n"));

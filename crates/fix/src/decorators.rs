@@ -11,30 +11,32 @@ use crate::workbench::{Workbench, importing_items};
 const HARMLESS: &str = "dataclass define frozen mutable s attrs overload final runtime_checkable unique verify \
     total_ordering cache lru_cache wraps contextmanager asynccontextmanager no_type_check deprecated \
     dataclass_transform cacheit keep_lazy keep_lazy_text";
-/// All that a decorator needs to wrap a function, and to declare its types.
-const WRAPPING_MODULES: &str = "collections.abc functools inspect typing typing_extensions";
+const TYPING_MODULES: &str = "collections.abc typing typing_extensions";
 
 /// The first decorator of a statement that may register it, or depend on its module's name.
 pub fn registering<'s>(bench: &Workbench, file: FileId, statement: &'s Statement) -> Option<&'s String> {
     statement.decorators.iter().find(|decorator| {
         let is_known = lists(HARMLESS, decorator.rsplit('.').next().unwrap_or_default());
-        !is_known && !only_wraps(bench, file, decorator, statement.range.start)
+        !is_known && !only_marks(bench, file, decorator, statement.range.start)
     })
 }
 
-/// A function of the project that reaches nothing outside itself has nowhere to register anything.
-fn only_wraps(bench: &Workbench, file: FileId, decorator: &str, at: usize) -> bool {
+/// A function of the project that only sets attributes on what it is given has nowhere to register it.
+fn only_marks(bench: &Workbench, file: FileId, decorator: &str, at: usize) -> bool {
     let Some((home, name)) = bench.origin(file, decorator, at) else { return false };
     let Some(skeleton) = bench.skeleton(home).ok().filter(|own| own.language() == Language::Python) else {
         return false;
     };
     let [index] = skeleton.defining(name)[..] else { return false };
-    let statement = &skeleton.statements[index];
-    // It could keep a list in a default argument, or as an attribute of itself.
-    let keeps_list = ["=[]", "={}", "= []", "= {}", "__module__", &format!("{name}.")];
+    let (statement, code) = (&skeleton.statements[index], skeleton.code(index));
+    let is_code = |&(at, _): &(usize, &str)| !skeleton.is_prose(statement.range.start + at);
+    // The first opens its own parameters.
+    let mut calls = code.match_indices('(').filter(is_code).skip(1);
     statement.kind == StatementKind::Function
         && bench.graph.name_table(home).stars.is_empty()
-        && !keeps_list.iter().any(|sign| skeleton.code(index).contains(sign))
+        && calls.all(|(at, _)| code[..at].ends_with("setattr") || code[..at].ends_with("cast"))
+        && !["] =", "]=", "__module__"].iter().any(|sign| code.contains(sign))
+        && skeleton.mentions(name).iter().filter(|at| statement.range.contains(at)).count() == 1
         && skeleton
             .words(statement.range.clone())
             .into_iter()
@@ -42,10 +44,10 @@ fn only_wraps(bench: &Workbench, file: FileId, decorator: &str, at: usize) -> bo
 }
 
 fn is_inert(skeleton: &Skeleton, word: &str, at: usize) -> bool {
-    let is_for_wrapping = |item: usize| lists(WRAPPING_MODULES, skeleton.specifier(&skeleton.items[item]));
+    let is_for_typing = |item: usize| lists(TYPING_MODULES, skeleton.specifier(&skeleton.items[item]));
     let is_type_variable =
         |index: usize| ["TypeVar(", "ParamSpec("].iter().any(|call| skeleton.code(index).contains(call));
-    !lists("import __import__ global globals open", word)
-        && importing_items(skeleton, word, at).into_iter().all(is_for_wrapping)
+    !lists("import global lambda", word)
+        && importing_items(skeleton, word, at).into_iter().all(is_for_typing)
         && skeleton.defining(word).into_iter().all(is_type_variable)
 }

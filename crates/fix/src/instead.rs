@@ -140,6 +140,8 @@ pub struct Shape {
     pub name: String,
     pub replaces: String,
     pub members: Vec<String>,
+    /// Those whose own types are forbidden too.
+    pub nested: Vec<String>,
 }
 
 impl Interface {
@@ -197,8 +199,6 @@ impl LeftOut {
 pub struct Ascent {
     /// The definitions of the file that use the import, or use those.
     pub names: Vec<String>,
-    /// The private definitions that only those use.
-    pub helpers: Vec<String>,
     /// Set if the file would have nothing left.
     pub is_whole_file: bool,
     /// Set if the file warns as it loads, and so is only there to keep an old path working.

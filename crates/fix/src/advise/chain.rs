@@ -114,6 +114,8 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         _ if is_one_of_many(adviser, site) => Cost::Unfair,
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
         Some(Instead::Bypass { .. }) => Cost::Slight,
+        // A test is not rewritten for a chain that the product has too.
+        _ if is_start && site.finding().is_in_test => Cost::Unfair,
         // One annotation is less to change than the many chains that lead to it.
         Some(Instead::Interface(own))
             if own.size() == 0 && own.held.is_empty() && !is_start && !is_entitled && usage.users.len() == 1 =>
@@ -150,8 +152,7 @@ pub fn is_one_of_many(adviser: &Adviser, site: &Site) -> bool {
         return false;
     }
     let (graph, rules, finding) = (adviser.bench.graph, &adviser.rules, site.finding());
-    let height = |path: &str| rules.layers_from(finding, path).len();
-    let is_above = |path: &str| height(path) > height(&finding.path);
+    let is_above = |path: &str| rules.height(finding, path) > rules.height(finding, &finding.path);
     let upward: Vec<_> =
         graph.edges(site.file).iter().filter(|edge| graph.target_path(edge).is_some_and(is_above)).collect();
     upward.len() >= MIN_FOR_HIGHER && upward.iter().any(|edge| adviser.bench.is_eager(site.file, edge))

@@ -11,13 +11,11 @@ const PURE_PYTHON: &str = "__future__ abc array ast base64 binascii bisect calen
     dataclasses datetime decimal difflib email enum fnmatch fractions functools hashlib heapq hmac html http.HTTPStatus inspect \
     ipaddress itertools json keyword logging.CRITICAL logging.DEBUG logging.ERROR logging.FATAL logging.INFO logging.NOTSET logging.WARN \
     logging.WARNING math numbers operator os.path.basename os.path.dirname os.path.isabs os.path.join os.path.normpath os.path.split os.path.splitext os.sep os.fspath pathlib.PurePath \
-    pathlib.PurePosixPath posixpath pprint random re secrets shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
+    pathlib.PurePosixPath posixpath pprint re shlex statistics string struct sys.maxsize sys.version_info textwrap types typing unicodedata urllib.parse \
     uuid warnings weakref zoneinfo annotated_types attr attrs dateutil markupsafe marshmallow mpmath msgspec numpy packaging pendulum pydantic pytz \
     typing_extensions voluptuous yarl django.core.exceptions django.utils";
 /// The parts of those that read or write files.
 const IMPURE_PYTHON: &str = "codecs.open numpy.load numpy.loadtxt numpy.save numpy.savetxt numpy.fromfile numpy.memmap";
-/// These neither compute nor talk to the world. Code that only calls a user of one is not doubted for that.
-const QUIET_PYTHON: &str = "asyncio contextvars logging sys threading time";
 const PURE_SCRIPT: &str = "assert buffer path querystring url util @emotion @mui @noble @scure @std/fmt @std/path abitype class-variance-authority \
     classnames clsx date-fns dayjs decimal.js immer lodash lodash-es luxon pathe picocolors prop-types ramda react tailwind-merge ts-pattern type-fest \
     valibot yup zod";
@@ -71,6 +69,7 @@ pub fn impure_package(bench: &Workbench, file: FileId, item: usize, at: usize) -
     (!is_pure_module(skeleton.language(), &name)).then_some(shown)
 }
 
+/// Code that only calls a user of one of these is not doubted for that.
 pub fn is_quiet(module: &str) -> bool {
-    lists(QUIET_PYTHON, module.split('.').next().unwrap_or_default())
+    module.starts_with("logging") || module.starts_with("sys.")
 }

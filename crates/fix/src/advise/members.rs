@@ -41,3 +41,21 @@ pub fn range_of(skeleton: &Skeleton, owner: &Statement, name: &str) -> Option<Ra
     let (start, _) = members(skeleton, owner).find(|&(_, own)| own == name)?;
     Some(start..end_of_member(skeleton, owner, start))
 }
+
+/// The words of a class before its body, without those of type arguments.
+pub fn words_of_head(class: &str) -> Vec<&str> {
+    let (mut words, mut parentheses, mut brackets) = (Vec::new(), 0, 0);
+    for part in class.split_inclusive(|letter| !is_in_name(letter)) {
+        let word = part.trim_end_matches(|letter| !is_in_name(letter));
+        words.extend((brackets == 0 && !word.is_empty()).then_some(word));
+        match &part[word.len()..] {
+            "(" => parentheses += 1,
+            ")" => parentheses -= 1,
+            "<" | "[" => brackets += 1,
+            ">" | "]" if brackets > 0 => brackets -= 1,
+            "{" | ":" if parentheses == 0 && brackets == 0 => break,
+            _ => {}
+        }
+    }
+    words
+}

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use layerlint_graph::{Edge, FileId, Graph, SourceChange, path};
 use rayon::prelude::*;
 
+use super::by_hand::side::Wanted;
 use super::dependents::{MAX_CALLERS, MAX_USERS, product_importers};
 use super::move_down::MAX_BYTES;
 use super::site::Site;
@@ -120,6 +121,11 @@ fn propose<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<(Candidate, Str
     };
     let mut names: Vec<_> = usage.users.iter().map(|user| user.name.clone()).collect();
     names.dedup();
+    // Code does not change layers for the sake of an annotation.
+    let is_type = |name: &String| Wanted { home: site.file, name: name.clone() }.is_type(bench);
+    if usage.is_only_types && !usage.has_guard && !usage.is_only_returned && !names.iter().all(is_type) {
+        return None;
+    }
     if may_move_whole && is_free && (!usage.at_load.is_empty() || names.len() > MAX_USERS || !offers_others()) {
         return Some((Candidate::File, to));
     }

@@ -74,7 +74,8 @@ pub fn share_moves_up(adviser: &Adviser, plans: &mut [Plan]) {
 }
 
 fn takes_along(ascent: &Ascent, usage: &Usage) -> bool {
-    let moves = |name: &String| ascent.names.contains(name) || ascent.helpers.contains(name);
     ascent.is_whole_file
-        || (usage.at_load.is_empty() && !usage.users.is_empty() && usage.users.iter().all(|user| moves(&user.name)))
+        || (usage.at_load.is_empty()
+            && !usage.users.is_empty()
+            && usage.users.iter().all(|user| ascent.names.contains(&user.name)))
 }

@@ -6,8 +6,9 @@ use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 
 use super::Adviser;
+use super::members::words_of_head;
 use super::site::Site;
-use super::usage::{is_in_name, usage};
+use super::usage::usage;
 use crate::workbench::Workbench;
 use crate::{Action, Remedy};
 
@@ -51,7 +52,9 @@ pub fn interfaces<'a>(bench: &Workbench<'a>, file: FileId, name: &str, depth: us
             continue;
         }
         for word in statement.signature.iter().filter(|word| *word != name && word.starts_with(char::is_uppercase)) {
-            if statement.kind == StatementKind::Class && is_type_argument(&skeleton.text[statement.range.clone()], word)
+            // `extends Emitter<Events>` does not implement `Events`.
+            if statement.kind == StatementKind::Class
+                && !words_of_head(&skeleton.text[statement.range.clone()]).contains(&word.as_str())
             {
                 continue;
             }
@@ -65,20 +68,6 @@ pub fn interfaces<'a>(bench: &Workbench<'a>, file: FileId, name: &str, depth: us
         }
     }
     found
-}
-
-/// Whether a word of a class's head is in brackets, as `Events` is in `extends Emitter<Events>`.
-fn is_type_argument(class: &str, word: &str) -> bool {
-    let is_whole = |&(at, _): &(usize, &str)| {
-        !class[..at].ends_with(is_in_name) && !class[at + word.len()..].starts_with(is_in_name)
-    };
-    let depth = |head: &str| {
-        head.matches(['<', '[']).count().saturating_sub(head.replace("=>", "").matches(['>', ']']).count())
-    };
-    let head = class.find("class ").unwrap_or(0);
-    let places = class.match_indices(word).filter(is_whole).filter(|&(at, _)| at > head);
-    let is_in_head = |&(at, _): &(usize, &str)| !class[head..at].contains(":\n") && !class[head..at].contains("{\n");
-    places.take_while(is_in_head).all(|(at, _)| depth(&class[head..at]) > 0)
 }
 
 /// Whether it declares behaviour for others to implement. A type that only holds data does not.

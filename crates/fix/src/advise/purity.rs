@@ -8,8 +8,6 @@ use layerlint_graph::FileId;
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
-use super::by_hand::declared;
-use super::by_hand::side::Wanted;
 use super::libraries::{impure_package, is_impure_global, is_pure_module, is_quiet};
 use super::members::member_around;
 use super::port;
@@ -34,6 +32,12 @@ fn is_named_as_service(name: &str) -> bool {
     let name = name.to_snake_case();
     // A `NullCache` is there to stand in for one.
     lists(SERVICE_WORDS, name.rsplit('_').next().unwrap_or_default()) && !name.starts_with("null_")
+}
+
+pub fn is_named_as_secret(name: &str) -> bool {
+    let words = name.to_snake_case();
+    words.split('_').any(|word| lists(SECRET_WORDS, word))
+        || ["api_key", "private_key", "signing_key"].iter().any(|key| words.contains(key))
 }
 
 #[derive(Default)]
@@ -65,17 +69,10 @@ impl Purity {
         if bundle.is_types_only(skeleton) {
             return Ok(());
         }
-        // What a data model's validators use only looks at the value that they are given.
-        let is_in_model = |at: usize| {
-            let name = skeleton.statement_at(at).and_then(|index| skeleton.statements[index].defines.first());
-            let is_model = |name: &String| declared::is_data_model(bench, &Wanted { home, name: name.clone() });
-            beside.is_some() && name.is_some_and(is_model) && is_in_validator(skeleton, at)
-        };
         for need in bundle.needs.iter().filter(|need| !need.is_in_type) {
             if let Source::Item(item) = need.source
                 && !is_table(skeleton, need.at)
                 && let Some(package) = impure_package(bench, home, item, need.at)
-                && !is_in_model(need.at)
             {
                 let place = bench.place(home, skeleton.syntax(&skeleton.items[item]).range.start);
                 return refuse(Reason::Needs(package), need.at).map_err(|refusal: Refusal| refusal.at(place));
@@ -84,7 +81,7 @@ impl Purity {
         for edge in bundle.inner_edges(bench)?.into_iter().filter(|edge| edge.target.file().is_none()) {
             let (specifier, at) =
                 (bench.graph.specifier(home, edge), skeleton.imports[edge.import as usize].range.start);
-            if !is_pure_module(skeleton.language(), specifier) && !is_in_model(at) {
+            if !is_pure_module(skeleton.language(), specifier) {
                 return refuse(Reason::Needs(specifier.to_owned()), at);
             }
         }
@@ -153,25 +150,16 @@ impl Purity {
     }
 }
 
-/// Whether a decorator makes a validator of the method around an offset.
-fn is_in_validator(skeleton: &Skeleton, at: usize) -> bool {
-    let Some(statement) = skeleton.statement_at(at).map(|index| &skeleton.statements[index]) else { return false };
-    let mut methods = skeleton.text[statement.range.start..at].rsplit("def ");
-    methods.nth(1).is_some_and(|before| {
-        before
-            .lines()
-            .rev()
-            .skip(1)
-            .take_while(|line| line.trim().starts_with('@'))
-            .any(|line| line.contains("validator"))
-    })
-}
-
-/// The least that is asked of a view: that it talks to no server and no store.
+/// The least that is asked of a view: that it talks to no server and no store, and keeps nothing in its module.
 pub fn require_no_traffic(bench: &Workbench, bundle: &Bundle) -> Result<(), Refusal> {
+    let skeleton = bench.skeleton(bundle.home)?;
+    if let Some(name) = bundle.names.iter().find(|name| is_written_to(skeleton, name)) {
+        return Err(Refusal::new(name, Reason::HoldsState).at(bench.place_of_definition(bundle.home, name)));
+    }
     let is_outlet = |name: &str| lists("fetch XMLHttpRequest WebSocket EventSource localStorage indexedDB", name);
     let mut used = bundle.globals.iter().filter(|(name, _)| is_outlet(name)).map(|(name, at)| (name, *at));
-    let is_service = |name: &str| is_named_as_service(name) && !name.ends_with("Context") && !name.ends_with("Cache");
+    let is_cache_maker = |name: &str| name.starts_with("create") && name.ends_with("Cache");
+    let is_service = |name: &str| is_named_as_service(name) && !name.ends_with("Context") && !is_cache_maker(name);
     let mut services = bundle.needs.iter().filter(|need| !need.is_in_type && is_service(&need.name));
     match used.next().or(services.next().map(|need| (&need.name, need.at))) {
         Some((name, at)) => {
@@ -319,11 +307,7 @@ fn own_fault(
     if !is_value {
         return Ok(is_written_to(skeleton, name).then_some(Reason::HoldsState));
     }
-    let words = name.to_snake_case();
-    let is_secret = words.split('_').any(|word| lists(SECRET_WORDS, word))
-        || words.contains("api_key")
-        || words.contains("private_key");
-    if guards_secrets && is_secret && !is_function {
+    if guards_secrets && is_named_as_secret(name) && !is_function {
         return Ok(Some(Reason::Secret));
     }
     let holds_state = |at: &&usize| {

@@ -69,6 +69,11 @@ impl<'a> Rules<'a> {
         self.broken_by(finding).map_or(Vec::new(), |(_, judge)| judge.layers_from(path))
     }
 
+    /// The number of a path's layer, counted from the bottom. It is 0 for a path in none.
+    pub fn height(&self, finding: &Finding, path: &str) -> usize {
+        self.layers_from(finding, path).len()
+    }
+
     pub fn layer_of(&self, finding: &Finding, path: &str) -> Option<&'a str> {
         self.layers_from(finding, path).first().map(|(name, _)| *name)
     }

@@ -104,7 +104,7 @@ impl<'a> Site<'a> {
     /// The chains that start at one import may end in several layers.
     pub fn highest_target(&self, adviser: &Adviser) -> Option<&'a str> {
         let targets = self.findings.iter().rev().filter_map(|finding| finding.target.as_deref());
-        targets.max_by_key(|target| adviser.rules.layers_from(self.finding(), target).len())
+        targets.max_by_key(|target| adviser.rules.height(self.finding(), target))
     }
 
     pub fn is_in_order(&self, adviser: &Adviser) -> bool {

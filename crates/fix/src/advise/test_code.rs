@@ -65,7 +65,7 @@ pub fn advise<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Action {
 /// The lines that use the target, if they are in a few of the file's cases, none of which its `importers` take.
 fn few_uses<'a>(adviser: &Adviser<'a>, site: &Site<'a>, importers: &[String]) -> Option<Vec<u32>> {
     let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(site.file).ok()?);
-    let height = |path: &str| adviser.rules.layers_from(site.finding(), path).len();
+    let height = |path: &str| adviser.rules.height(site.finding(), path);
     let is_upward = |edge: &Edge| bench.graph.target_path(edge).is_some_and(|path| height(path) > height(site.path()));
     // If the file's other imports make it go whole, this one needs no plan of its own.
     let (mut uses, mut all_uses) = (Vec::new(), Vec::new());

@@ -58,8 +58,12 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
             before(at).ends_with(['(', ' ']) && before(at).contains('(') && after(at).starts_with([')', ',']);
         is_argument || before(at).trim_start().starts_with("except ")
     });
-    usage.is_only_listed =
-        all(&uses, &|at| skeleton.statement_at(at).is_some_and(|index| skeleton.code(index).starts_with("__all__")));
+    let is_listed = |at: usize| {
+        let code = skeleton.statement_at(at).map_or("", |index| skeleton.code(index));
+        code.starts_with("__all__")
+    };
+    let is_quoted = |at: usize| before(at).ends_with(['"', '\'']) && !is_annotation(skeleton, at);
+    usage.is_only_listed = uses.iter().any(|&at| is_listed(at)) && all(&uses, &|at| is_listed(at) || is_quoted(at));
     usage.has_guard = is_script && uses.iter().any(|&at| before(at).ends_with(" is "));
     usage.is_decorator = uses.iter().any(|&at| before(at).trim() == "@");
     usage.is_base = uses.iter().any(|&at| match is_script {

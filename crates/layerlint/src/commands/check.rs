@@ -114,12 +114,15 @@ pub fn report(arguments: &Arguments, invocation: &Invocation, project: &Project)
         invocation.require_paths_in(project.tree())?;
     }
     let scope = invocation.scope(project.tree());
-    let (outcome, advice) = progress::during(|| {
+    let (outcome, advice, fixable) = progress::during(|| {
         let mut outcome = judge(arguments, project, &scope)?;
         outcome.lack_of_rules.take().map_or(Ok(()), Err)?;
-        let mut advice = advice_for(project, &outcome, arguments.format, &scope);
+        let (mut advice, fixable) = rayon::join(
+            || advice_for(project, &outcome, arguments.format, &scope),
+            || if matches!(arguments.format, Format::Human) { count_fixable(project, &outcome.findings) } else { 0 },
+        );
         advice.way_to_root = invocation.way_in();
-        Ok::<_, Error>((outcome, advice))
+        Ok::<_, Error>((outcome, advice, fixable))
     })
     .map_err(|error| match error.kind {
         ErrorKind::NoConfig if arguments.staged => error.help("--staged reads the config from the index: `git add` it"),
@@ -131,7 +134,7 @@ pub fn report(arguments: &Arguments, invocation: &Invocation, project: &Project)
     } else if outcome.files == 0 && outcome.needs_sources && outcome.findings.is_empty() {
         terminal::tell("note: the given paths hold no source file that is checked");
     }
-    print(&outcome, &advice, arguments.format, invocation, project)?;
+    print(&outcome, &advice, fixable, arguments.format, invocation, project)?;
     project.graph.save_cache(is_whole && !arguments.staged);
     Ok(if outcome.count(Severity::Error) > 0 { Verdict::Failed } else { Verdict::Passed })
 }
@@ -153,6 +156,7 @@ fn advice_for(project: &Project, outcome: &Outcome, format: Format, scope: &Scop
 fn print(
     outcome: &Outcome,
     advice: &Advice,
+    fixable: usize,
     format: Format,
     invocation: &Invocation,
     project: &Project,
@@ -165,7 +169,6 @@ fn print(
     match format {
         Format::Human => {
             let display = terminal::display(&io::stdout(), &locate);
-            let fixable = count_fixable(project, &outcome.findings);
             terminal::print(&human::render(outcome, advice, fixable, &display, &|path| {
                 project.tree().read_text(path).ok()
             }))

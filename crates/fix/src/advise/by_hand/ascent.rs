@@ -11,7 +11,7 @@ use super::{landing, method};
 use crate::advise::dependents::{Dependents, MAX_USERS, dependents_of};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes};
-use crate::moves::publishes;
+use crate::moves::{publishes, twins};
 use crate::workbench::Workbench;
 use crate::{Ascent, Named, Usage};
 
@@ -19,6 +19,8 @@ use crate::{Ascent, Named, Usage};
 const MAX_OTHERS: usize = 2;
 /// A file with this many forbidden imports has a part that is in the wrong layer.
 const MIN_FOR_SPLIT: usize = 4;
+/// Each definition costs a pass over its file, and nobody sorts out a longer one by hand.
+const MAX_STATEMENTS: usize = 1000;
 /// A move of more definitions than this is a change of its own.
 pub const MAX_TOGETHER: usize = 12;
 
@@ -31,6 +33,9 @@ pub fn plan<'a>(
 ) -> Option<Box<Ascent>> {
     let (bench, target) = (adviser.bench, site.highest_target(adviser)?);
     let (name, layer) = *adviser.rules.layers_from(site.finding(), target).first()?;
+    if bench.skeleton(site.file).ok()?.statements.len() > MAX_STATEMENTS {
+        return None;
+    }
     let is_into_layer = |edge: &&Edge| bench.graph.target_path(edge).is_some_and(|path| layer.covers(path));
     let edges: Vec<_> = bench.graph.edges(site.file).iter().filter(is_into_layer).collect();
     let is_split = edges.len() >= MIN_FOR_SPLIT;
@@ -95,8 +100,9 @@ fn arrange<'a>(
         return None;
     }
     let names = found.names();
-    let mut actions = skeleton.statements.iter().flat_map(|statement| &statement.actions);
-    let is_deprecated = actions.any(|action| action == "warnings.warn" || action.contains("deprecat"));
+    let warns =
+        |index: usize| skeleton.code(index).starts_with("warnings.warn(") && skeleton.code(index).contains("eprecat");
+    let is_deprecated = (0..skeleton.statements.len()).any(warns);
     let is_whole_file = !is_deprecated && leaves_nothing(bench, site, skeleton, &names);
     let landing = landing::find(adviser, site, usage, found, is_whole_file)?;
     let index = found.barrel.as_deref().map_or("index.ts", |barrel| path::split(barrel).1);
@@ -112,7 +118,6 @@ fn arrange<'a>(
     };
     let is_uncalled = found.allowed_uses.is_empty() && found.outside.is_empty();
     Some(Box::new(Ascent {
-        helpers: private_helpers(bench, site, skeleton, &names),
         names,
         is_whole_file,
         is_deprecated,
@@ -137,6 +142,10 @@ fn arrange<'a>(
 fn must_stay(adviser: &Adviser, site: &Site, usage: &Usage, found: &Dependents) -> bool {
     let bench = adviser.bench;
     let is = |kind, name: &String| Wanted { home: site.file, name: name.clone() }.is(bench, kind);
+    // A declaration and its code cannot part.
+    if !twins(bench.tree, site.path()).is_empty() {
+        return true;
+    }
     // Code in no layer has a place of its own, so it goes only if nothing else must change, or nothing else will do.
     if !site.is_in_order(adviser) {
         let is_needed_at_load = !usage.at_load.is_empty() || usage.is_base;
@@ -180,24 +189,4 @@ fn leaves_nothing(bench: &Workbench, site: &Site, skeleton: &Skeleton, names: &[
 
 fn is_private(bench: &Workbench, site: &Site, name: &str) -> bool {
     name.starts_with('_') || bench.offered_as(site.file, name).is_empty()
-}
-
-/// The private definitions that nothing but the moved code uses.
-fn private_helpers(bench: &Workbench, site: &Site, skeleton: &Skeleton, names: &[String]) -> Vec<String> {
-    let mut left: Vec<_> = Vec::new();
-    for name in skeleton.statements.iter().flat_map(|statement| &statement.defines) {
-        if !names.contains(name) && !name.starts_with("__") && is_private(bench, site, name) {
-            let statements = skeleton.mentions(name).into_iter().filter_map(|at| skeleton.statement_at(at));
-            let users = statements.map(|index| skeleton.statements[index].defines.first());
-            left.push((name, users.filter(|user| *user != Some(name)).collect::<Vec<_>>()));
-        }
-    }
-    let mut helpers = Vec::new();
-    loop {
-        let moves = |user: &Option<&String>| user.is_some_and(|user| names.contains(user) || helpers.contains(user));
-        let Some(next) = left.iter().position(|(_, users)| !users.is_empty() && users.iter().all(moves)) else {
-            return helpers;
-        };
-        helpers.push(left.remove(next).0.clone());
-    }
 }

@@ -5,6 +5,7 @@ use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::StatementKind;
 
 use super::side::Wanted;
+use crate::advise::members::words_of_head;
 use crate::advise::usage::is_in_name;
 use crate::workbench::Workbench;
 
@@ -51,11 +52,31 @@ impl<'b> Class<'b> {
         (!has_base || code.len() > 1).then_some(Self(code))
     }
 
+    /// The lines that declare a member or assign to it.
+    fn declarations<'s>(&'s self, member: &'s str) -> impl Iterator<Item = &'b str> + 's {
+        self.0.iter().flat_map(move |&code| {
+            memchr::memmem::find_iter(code.as_bytes(), member).filter_map(move |at| {
+                let start = code[..at].rfind('\n').map_or(0, |newline| newline + 1);
+                let (before, after) = (&code[start..at], &code[at + member.len()..]);
+                let starts_line = before.chars().all(|letter| is_in_name(letter) || letter.is_whitespace());
+                let is_own = ["self.", "this.", "public ", "readonly "].iter().any(|owner| before.ends_with(owner));
+                let is_whole = !before.ends_with(is_in_name) && !after.starts_with(is_in_name);
+                (is_whole && (starts_line || is_own)).then(|| code[start..].lines().next())?
+            })
+        })
+    }
+
     pub fn spells(&self, member: &str) -> bool {
-        self.0.iter().any(|code| {
-            let is_whole =
-                |at: usize| !code[..at].ends_with(is_in_name) && !code[at + member.len()..].starts_with(is_in_name);
-            memchr::memmem::find_iter(code.as_bytes(), member).any(is_whole)
+        self.declarations(member).next().is_some()
+    }
+
+    /// The name that a member's type, or that of its result, starts with.
+    pub fn type_of<'s>(&'s self, member: &'s str) -> Option<&'b str> {
+        self.declarations(member).find_map(|line| {
+            let after = line.split_once(member)?.1.trim_start_matches(['?', '!']);
+            let marks = [": ", "(): ", "(self) -> "];
+            let text = marks.iter().find_map(|mark| after.strip_prefix(mark))?;
+            text.split(|letter| !is_in_name(letter)).next()
         })
     }
 }
@@ -72,10 +93,7 @@ pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
 
 /// Whether a Python class or one of its bases has such a base or decorator.
 pub fn is_marked(bench: &Workbench, wanted: &Wanted, marks: &[&str]) -> bool {
-    let has_mark = |code: &&str| {
-        let head = code.split_once(":\n").map_or(*code, |(head, _)| head);
-        head.split(|letter| !is_in_name(letter)).any(|word| marks.contains(&word))
-    };
+    let has_mark = |code: &&str| words_of_head(code).iter().any(|word| marks.contains(word));
     bench.tree.language(wanted.home) == Language::Python
         && wanted.is(bench, StatementKind::Class)
         && with_bases(bench, wanted).iter().any(has_mark)

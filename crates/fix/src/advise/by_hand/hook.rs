@@ -3,6 +3,7 @@
 use heck::ToUpperCamelCase;
 use layerlint_graph::{FileId, path};
 use layerlint_syntax::Language;
+use rustc_hash::FxHashSet;
 
 use super::side::{self, Wanted};
 use super::{Case, descent, literal, part};
@@ -74,8 +75,17 @@ fn loader(adviser: &Adviser, site: &Site, home: FileId) -> Option<FileId> {
     let init = |folder: &str| bench.tree.source(&path::join(folder, "__init__.py"));
     let root = path::folders_above(site.path()).map_while(init).last()?;
     // Only a file that has put its import off is known to be able to wait.
-    (root != site.file && !bench.is_eager(site.file, site.edge) && bench.loaded_with(root).contains(&home))
-        .then_some(root)
+    if root == site.file || bench.is_eager(site.file, site.edge) {
+        return None;
+    }
+    // An import that breaks the order will go, and so cannot be counted on.
+    let height = |file: FileId| adviser.rules.height(site.finding(), bench.path(file));
+    let (mut seen, mut open) = (FxHashSet::from_iter([root]), vec![root]);
+    while let Some(file) = open.pop().filter(|_| !seen.contains(&home)) {
+        let is_sound = |next: &FileId| height(file) == 0 || height(*next) <= height(file);
+        open.extend(bench.loads(file).iter().copied().filter(is_sound).filter(|&next| seen.insert(next)));
+    }
+    seen.contains(&home).then_some(root)
 }
 
 /// A file that starts the program, beside the layers, and that may make the site's import.

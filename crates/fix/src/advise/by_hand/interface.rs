@@ -29,7 +29,12 @@ pub fn own(adviser: &Adviser, site: &Site, wanted: &[Wanted], names: &[String]) 
     let class = || Class::of(adviser.bench, wanted.first()?);
     let is_sure = || class().is_none_or(|class| reading.members.iter().all(|member| class.spells(member)));
     (is_known && is_sure()).then(|| Interface {
-        shapes: vec![Shape { name: name_for(name), replaces: name.clone(), members: reading.members }],
+        shapes: vec![Shape {
+            name: name_for(name),
+            replaces: name.clone(),
+            nested: nested(adviser, site, wanted.first(), &reading.members),
+            members: reading.members,
+        }],
         home: site.path().to_owned(),
         is_cast: reading.is_cast,
         may_be_more: false,
@@ -66,7 +71,12 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
         let (members, escapes) =
             adviser.members.get((one.clone(), side.clone()), || members_read(adviser, site, one, &side));
         let replaces = if others.len() == names.len() { &names[index] } else { &one.name };
-        shapes.push(Shape { name: name_for(replaces), replaces: replaces.clone(), members });
+        shapes.push(Shape {
+            name: name_for(replaces),
+            replaces: replaces.clone(),
+            nested: nested(adviser, site, Some(one), &members),
+            members,
+        });
         may_be_more |= escapes;
         users.extend(side::paths(adviser, &side));
     }
@@ -75,6 +85,7 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
             name: name_for(name),
             replaces: name.clone(),
             members: Vec::new(),
+            nested: Vec::new(),
         }));
     }
     users.sort_unstable();
@@ -89,6 +100,23 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     let held = others.iter().filter(|_| has_members && own.is_kept).map(named).collect();
     let users = users.into_iter().map(String::from).collect();
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
+}
+
+/// The members whose own types the site may not import either.
+fn nested(adviser: &Adviser, site: &Site, wanted: Option<&Wanted>, members: &[String]) -> Vec<String> {
+    let bench = adviser.bench;
+    let Some((wanted, class)) = wanted.and_then(|wanted| Some((wanted, Class::of(bench, wanted)?))) else {
+        return Vec::new();
+    };
+    let is_forbidden = |member: &&String| {
+        let origin = class.type_of(member).and_then(|name| bench.origin(wanted.home, name, 0));
+        origin.is_some_and(|(home, name)| {
+            let is_above = adviser.rules.layer_of(site.finding(), bench.path(home)).is_some()
+                && !adviser.rules.all_may_import(&site.restricted(), bench.path(home));
+            name != wanted.name && is_above
+        })
+    };
+    members.iter().filter(is_forbidden).cloned().collect()
 }
 
 /// Whether one function takes such a value and returns one, without naming any member of it.

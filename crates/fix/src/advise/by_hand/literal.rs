@@ -15,10 +15,7 @@ pub fn by_convention(bench: &Workbench, home: FileId, name: &str) -> Option<Lite
     let (tree, skeleton) = (bench.tree, bench.skeleton(home).ok()?);
     let [index] = skeleton.defining(name)[..] else { return None };
     let value = skeleton.code(index).split_once('=')?.1.trim().trim_end_matches(';');
-    let is_string = ['"', '\'']
-        .iter()
-        .any(|&quote| value.starts_with(quote) && value.ends_with(quote) && value.matches(quote).count() == 2);
-    if skeleton.statements[index].kind != StatementKind::Variable || !is_string {
+    if skeleton.statements[index].kind != StatementKind::Variable || !is_string(value) {
         return None;
     }
     let own = tree.dir_of(home);
@@ -32,4 +29,10 @@ pub fn by_convention(bench: &Workbench, home: FileId, name: &str) -> Option<Lite
     });
     let alike = twins.take(MAX_LOOKED_AT).filter(|&twin| bench.graph.name_table(twin).exports(name).next().is_some());
     (alike.count() >= MIN_ALIKE).then(|| Literal { name: name.to_owned(), value: value.to_owned() })
+}
+
+pub fn is_string(value: &str) -> bool {
+    ['"', '\'']
+        .iter()
+        .any(|&quote| value.starts_with(quote) && value.ends_with(quote) && value.matches(quote).count() == 2)
 }

@@ -83,17 +83,22 @@ pub fn carrier_at(adviser: &Adviser, site: &Site, place: &Place) -> Option<Named
     carrier(adviser, site, file, lines.take(place.line as usize - 1).map(str::len).sum())
 }
 
-/// The class of a parameter that the line at an offset works on, if that class is of the site's target's layer.
+/// The class of a parameter that the call at an offset is given, if that class is of the site's target's layer.
 fn carrier(adviser: &Adviser, site: &Site, file: FileId, at: usize) -> Option<Named> {
     let (bench, skeleton) = (adviser.bench, adviser.bench.skeleton(file).ok()?);
     let statement = &skeleton.statements[skeleton.statement_at(at)?];
     let function = member_around(skeleton, statement, at).and_then(|name| range_of(skeleton, statement, name));
     let line = skeleton.line_start(at);
-    let on_line = skeleton.words(line..line + skeleton.text[line..].lines().next()?.len());
+    let rest = skeleton.text[at..].lines().next()?;
+    let open = rest.find('(')?;
+    let arguments = skeleton.words(at + open..at + open + rest[open..].find(')')?);
     let layer = site.layer_of_target(adviser)?;
     skeleton.words(function.unwrap_or(statement.range.clone()).start..line).into_iter().find_map(|(at, word)| {
         let parameter = annotated(skeleton, at).filter(|_| skeleton.text[..at].ends_with(": "))?;
-        let (home, name) = bench.origin(file, word, at).filter(|_| on_line.iter().any(|(_, own)| *own == parameter))?;
+        // One that may be `None` has no methods.
+        skeleton.text[at + word.len()..].starts_with([',', ')']).then_some(())?;
+        let (home, name) =
+            bench.origin(file, word, at).filter(|_| arguments.iter().any(|(_, own)| *own == parameter))?;
         let is_class = Wanted { home, name: name.to_owned() }.is(bench, StatementKind::Class);
         (is_class && adviser.rules.layer_of(site.finding(), bench.path(home)) == Some(&layer))
             .then(|| Named { name: name.to_owned(), place: bench.place_of_definition(home, name) })
@@ -111,9 +116,15 @@ fn is_free_standing(skeleton: &Skeleton, class: &Statement, method: &str) -> boo
     let Some(range) = range_of(skeleton, class, method) else { return false };
     let (before, code) = (skeleton.text[..range.start].trim_end(), &skeleton.text[range]);
     let is_decorated = before.lines().last().is_some_and(|line| line.contains("property") || line.contains("override"));
+    let is_private = |rest: &str| {
+        let member = rest.split(|letter| !is_in_name(letter)).next().unwrap_or_default();
+        let declares = |line: &str| (line.contains("private ") || line.contains("protected ")) && line.contains(member);
+        skeleton.text[class.range.clone()].lines().any(declares)
+    };
     !method.starts_with("__")
         && method != "constructor"
         && code.lines().next().is_some_and(|head| head.contains(&format!("{method}(")))
         && !is_decorated
-        && !["this._", "this.#", "super"].iter().any(|private| code.contains(private))
+        && !["self.__", "this.#", "super"].iter().any(|private| code.contains(private))
+        && !code.match_indices("this.").any(|(at, this)| is_private(&code[at + this.len()..]))
 }

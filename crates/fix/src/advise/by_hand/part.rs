@@ -2,9 +2,11 @@
 
 use layerlint_syntax::skeleton::Skeleton;
 
-use super::{Case, side};
+use super::{Case, literal, side};
 use crate::advise::members::{members, range_of};
-use crate::advise::usage::is_in_name;
+use crate::advise::purity;
+use crate::advise::usage::{is_in_name, last_word};
+use crate::effects::is_write;
 use crate::workbench::importing_items;
 use crate::{Instead, Named};
 
@@ -40,7 +42,7 @@ pub fn extract(case: &Case) -> Option<Instead> {
     while let Some(name) = names.get(found.len()).filter(|_| names.len() <= MAX_MEMBERS).cloned() {
         let (owner, range) = owners.iter().find_map(|owner| Some((owner, range_of(skeleton, owner, &name)?)))?;
         let is_type = is_type(&skeleton.text[range.clone()]);
-        if !is_type && !is_constant(&name, &skeleton.text[range.clone()]) {
+        if !is_type && !is_constant(skeleton, &name, range.start) {
             return None;
         }
         for (at, word) in skeleton.words(range.clone()).into_iter().filter(|_| is_type) {
@@ -66,11 +68,18 @@ fn is_type(code: &str) -> bool {
     matches!(code.trim_start().trim_start_matches("export ").split(' ').next(), Some("type" | "interface"))
 }
 
-/// `DIR = ".cache"`, and not `dir = find()`.
-fn is_constant(name: &str, code: &str) -> bool {
-    let value = code.lines().next().and_then(|line| line.split_once('=')).map_or("", |(_, value)| value.trim());
+/// `DIR = ".cache"` or `MAX = 8`, where that is all of the value, and nothing assigns another.
+fn is_constant(skeleton: &Skeleton, name: &str, at: usize) -> bool {
+    let line = skeleton.text[at..].lines().next().unwrap_or_default();
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim().trim_end_matches(';'));
+    let is_assigned = |(at, access): (usize, &str)| {
+        let owner = last_word(&skeleton.text[..at]);
+        !skeleton.text[at + access.len()..].starts_with(is_in_name) && is_write(skeleton, at - owner.len(), owner)
+    };
     !name.contains(char::is_lowercase)
-        && value.starts_with(|first: char| first.is_ascii_digit() || "'\"".contains(first))
+        && !purity::is_named_as_secret(name)
+        && (literal::is_string(value) || value.replace('_', "").parse::<f64>().is_ok())
+        && !skeleton.text.match_indices(&format!(".{name}")).any(is_assigned)
 }
 
 fn is_bound(skeleton: &Skeleton, word: &str, at: usize) -> bool {

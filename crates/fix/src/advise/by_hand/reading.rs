@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, Statement, StatementKind};
 
 use crate::advise::members::{end_of_member, member_around};
@@ -15,7 +16,7 @@ pub struct Reading {
     pub fields: Vec<String>,
     /// Set if a value goes somewhere that was not followed.
     pub escapes: bool,
-    /// Set unless each use is as the type of a parameter that is not stored, so that other code may get the value back.
+    /// Set unless each use is as the type of a parameter that is only handed on. Other code may get it back, for one.
     pub is_kept: bool,
     /// Set if some other value is cast to the type.
     pub is_cast: bool,
@@ -96,9 +97,18 @@ impl Reading {
             if before.ends_with(is_in_name) || after.starts_with(is_in_name) || skeleton.is_prose(start) {
                 continue;
             }
-            match after.trim_start_matches(['?', '!']).strip_prefix('.') {
-                Some(rest) if !before.ends_with(['/', '\'', '"']) => self.add(rest),
-                _ => self.escapes |= before.ends_with(" in ") || !after.trim_start_matches('?').starts_with(':'),
+            let access = after.trim_start_matches(['?', '!']).trim_start();
+            let key = after.strip_prefix("['").or(after.strip_prefix("[\""));
+            let pattern = before.strip_suffix("} = ").and_then(|rest| rest.rsplit_once('{'));
+            if let Some(rest) = access.strip_prefix('.').filter(|_| !before.ends_with(['/', '\'', '"'])) {
+                self.add(rest);
+            } else if let Some(key) = key.filter(|_| skeleton.language() == Language::TypeScript) {
+                self.add(key);
+            } else if let Some((_, names)) = pattern.filter(|(_, names)| !names.contains("...")) {
+                names.split(',').for_each(|name| self.add(name.trim_start()));
+            } else {
+                self.is_kept |= after.starts_with(['[', '(']) || before.ends_with(" in ") || before.ends_with(" of ");
+                self.escapes |= before.ends_with(" in ") || !after.trim_start_matches('?').starts_with(':');
             }
         }
     }

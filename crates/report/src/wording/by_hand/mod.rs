@@ -76,7 +76,7 @@ impl<'a> Words<'a> {
         let each = if *it == "it" { "" } else { ", and each of the others," };
         match instead {
             Instead::DropReexport => format!(
-                "{path} only passes {it} on. Remove the re-export, and have the files that may use {it} import {it} directly."
+                "{path} only passes {it} on. Remove the re-export, and have the files that may use {it} import {it} directly. If other projects get {it} this way, export {it} from a higher layer or the package's entry instead."
             ),
             Instead::MoveDemo => format!(
                 "Only the `if __name__` block of {path} makes this import. Move that block to a script of its own, outside the layers."
@@ -103,7 +103,7 @@ impl<'a> Words<'a> {
                 pronoun(members.len())
             ),
             Instead::LiftMethods { methods, call } => format!(
-                "{users} use{s} {what}, and the only caller found is at {}, where the import is allowed. Turn {} into {} of that file, with the object as the first parameter, and delete the import here.",
+                "{users} use{s} {what}, and is called at {}, where the import is allowed, but nowhere in this layer. Turn {} into {} of that file, with the object as the first parameter, and change every call.",
                 shown(call),
                 long_list(methods),
                 if methods.len() > 1 { "functions" } else { "a function" }

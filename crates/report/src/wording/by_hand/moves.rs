@@ -67,15 +67,11 @@ impl Words<'_> {
 
     pub(super) fn ascent(&self, ascent: &Ascent) -> String {
         let Self { path, higher, .. } = self;
-        let Ascent { names, helpers, is_whole_file, to, followers, pinned, barrel, is_public, .. } = ascent;
-        let along = match helpers[..] {
-            [] => String::new(),
-            _ => ", with the private helpers that only that code uses,".to_owned(),
-        };
-        let code =
-            if *is_whole_file { format!("all of {path}") } else { format!("{}{along} from {path}", long_list(names)) };
+        let Ascent { names, is_whole_file, to, followers, pinned, barrel, is_public, .. } = ascent;
+        let code = if *is_whole_file { format!("all of {path}") } else { format!("{} from {path}", long_list(names)) };
         let place = if ascent.is_by_callers { "with its callers, outside the layers" } else { "there or above" };
-        let mut text = format!("The code that needs {higher} belongs {place}. Move {code} to {to}");
+        let helpers = if *is_whole_file { "" } else { ", with any private helpers" };
+        let mut text = format!("The code that needs {higher} belongs {place}. Move {code} to {to}{helpers}");
         let follower = |(follower, file): &(Named, Option<String>)| match file {
             Some(file) => format!("{}, to {file}", named(follower)),
             None => named(follower),
@@ -86,7 +82,7 @@ impl Words<'_> {
                 pronoun(if *is_whole_file { 1 } else { names.len() })
             ),
             (_, []) => format!(
-                ". The only other code below that needs it goes up too, with its own private helpers: {}.",
+                ". The only other code below that needs it goes up likewise: {}.",
                 joined(followers.iter().map(follower).collect(), MAX_LISTED)
             ),
             (_, _) if let Some(class) = &ascent.carrier => format!(

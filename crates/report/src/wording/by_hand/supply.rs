@@ -2,13 +2,10 @@
 
 use layerlint_config::wording::quoted_list;
 use layerlint_fix::{Hook, Interface, Place, Setter, Shape};
-use layerlint_syntax::FileType;
 
 use super::lists::{joined, line_list, long_list, named, owners, shown};
 use super::{Words, copy};
 
-/// To give an interface of more members the whole type back would hide how much the lower side depends on.
-const MAX_WIDENED: usize = 3;
 const MAX_FILES: usize = 8;
 
 impl Words<'_> {
@@ -39,7 +36,6 @@ impl Words<'_> {
     pub(super) fn interface(&self, found: &Interface) -> String {
         let Self { users, s, interface, .. } = self;
         let Interface { shapes, home, may_be_more, values, .. } = found;
-        let is_typescript = matches!(FileType::of(self.path), Some(FileType::TypeScript | FileType::Tsx));
         let is_python = *interface == "Protocol";
         let replaced: Vec<_> = shapes.iter().map(|shape| shape.replaces.clone()).collect();
         let replaced = quoted_list(&replaced, "and");
@@ -71,6 +67,10 @@ impl Words<'_> {
             "{users} need{s} {replaced} only as a type. In {home}, declare {}{whose}. Use that as the type{files}.",
             shapes.iter().map(describe).collect::<Vec<_>>().join(", and ")
         );
+        let nested: Vec<_> = shapes.iter().flat_map(|shape| &shape.nested).cloned().collect();
+        if !nested.is_empty() {
+            text += &format!(" Do the same for the type of {}, which is forbidden here too.", long_list(&nested));
+        }
         if found.is_cast {
             text += " In a cast, intersect it with the value's present type.";
         }
@@ -78,10 +78,6 @@ impl Words<'_> {
         text += &match &found.held[..] {
             [] if *may_be_more => " The type checker will name any further member.".to_owned(),
             [] => String::new(),
-            [class] if is_typescript && found.size() <= MAX_WIDENED => format!(
-                " So that code above still gets the whole type, add a `declare module` block beside {classes}, in which `{}` extends `{}`.",
-                shapes[0].name, class.name
-            ),
             _ => format!(
                 " Other code gets such values from here, so add the members of {classes} that it reads, which the type checker will name. If other projects do, list the narrower type as a breaking change."
             ),
