@@ -121,9 +121,14 @@ fn propose<'a>(adviser: &Adviser<'a>, site: &Site<'a>) -> Option<(Candidate, Str
     };
     let mut names: Vec<_> = usage.users.iter().map(|user| user.name.clone()).collect();
     names.dedup();
-    // Code does not change layers for the sake of an annotation.
+    // Code does not change layers for the sake of one annotation.
     let is_type = |name: &String| Wanted { home: site.file, name: name.clone() }.is_type(bench);
-    if usage.is_only_types && !usage.has_guard && !usage.is_only_returned && !names.iter().all(is_type) {
+    if usage.is_only_types
+        && usage.users.len() == 1
+        && !usage.has_guard
+        && !usage.is_only_returned
+        && !names.iter().all(is_type)
+    {
         return None;
     }
     if may_move_whole && is_free && (!usage.at_load.is_empty() || names.len() > MAX_USERS || !offers_others()) {

@@ -97,7 +97,9 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     let values = plain.into_iter().filter(|_| !others.is_empty()).map(|one| one.name.clone()).collect();
     let has_members = !others.is_empty() && others.iter().all(|one| one.is(bench, StatementKind::Class));
     let named = |one: &&Wanted| Named { name: one.name.clone(), place: bench.place_of_definition(one.home, &one.name) };
-    let held = others.iter().filter(|_| has_members && own.is_kept).map(named).collect();
+    // A member that the class does not spell may still be one that it has.
+    let is_in_doubt = !own.members.is_empty() && shapes.iter().all(|shape| shape.members.is_empty());
+    let held = others.iter().filter(|_| has_members && (own.is_kept || is_in_doubt)).map(named).collect();
     let users = users.into_iter().map(String::from).collect();
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
 }
