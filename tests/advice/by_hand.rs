@@ -173,6 +173,7 @@ fn a_method_that_serves_one_higher_class_goes_to_that_class() {
         )))
     };
     assert!(fix("visit_Invoice").contains("it serves only `Invoice` (app/top/a.py:2)"));
+    assert!(!fix("getInvoice").contains("serves only"));
     assert!(!fix("visit_Order").contains("serves only"));
 }
 

@@ -34,24 +34,6 @@ fn the_types_of_a_namespace_go_down_with_those_that_they_need() {
     assert!(!fix("Edge").contains("are needed"));
 }
 
-/// `Task.tell` uses the import, and `caller` calls it.
-fn task(caller: &str, rest: &str) -> String {
-    format!(
-        "{MAIL}--- app/low/task.py\nfrom app.top.mail import send\nclass Task:\n    def tell(self): send()\n    def run(self): {rest}\n--- app/low/queue.py\nfrom app.low.task import Task\nTask()\n--- {caller}\nfrom app.low.task import Task\nTask().tell()"
-    )
-}
-
-#[test]
-fn a_method_that_only_higher_code_calls_goes_to_that_code() {
-    assert_advised(
-        &task("app/top/job.py", "..."),
-        "is called at app/top/job.py:2, where the import is allowed, but nowhere in this layer. Turn `Task.tell` into a function",
-    );
-    for fixture in [task("app/low/job.py", "..."), task("app/top/job.py", "self.tell()")] {
-        assert!(!fix_of(&layered(&fixture)).contains("Turn `Task"), "{fixture}");
-    }
-}
-
 #[test]
 fn work_for_a_higher_object_is_asked_of_that_object() {
     let fix = |argument: &str| {
@@ -154,23 +136,42 @@ fn one_port_serves_all_of_a_files_imports_of_a_module() {
 }
 
 #[test]
-fn a_declaration_is_not_parted_from_its_code() {
+fn code_is_not_parted_from_its_declarations() {
     let fix = |twin: &str| {
         fix_of(&layered(&format!(
-            "--- app/top/a.ts\nexport class Row {{ go() {{ fetch('') }} }}\n--- app/low/b.d.ts\nimport type {{ Row }} from '../top/a'\nexport function find(): Row\n{twin}"
+            "--- app/top/a.js\nexport const go = () => fetch('')\n--- app/low/b.js\nimport {{ go }} from '../top/a'\nexport const STEPS = [go]\n{twin}"
         )))
     };
     assert!(fix("").contains("belongs there or above"));
-    assert!(!fix("--- app/low/b.js\nexport function find() {}").contains("belongs there or above"));
+    assert!(!fix("--- app/low/b.d.ts\nexport const STEPS: unknown[]").contains("belongs there or above"));
 }
 
 #[test]
-fn a_method_that_reads_a_private_member_stays_in_its_class() {
-    let fix = |access: &str| {
+fn no_interface_is_made_up_for_a_file_of_declarations() {
+    let fix = |name: &str| {
         fix_of(&layered(&format!(
-            "--- app/top/mail.ts\nexport const send = () => fetch('')\n--- app/low/task.ts\nimport {{ send }} from '../top/mail'\nexport class Task {{\n  {access} total = 1\n  tell() {{ send(this.total) }}\n}}\n--- app/low/b.ts\nimport {{ Task }} from './task'\nnew Task()\n--- app/top/job.ts\nimport {{ Task }} from '../low/task'\nnew Task().tell()"
+            "--- app/top/a.ts\nexport class Row {{ go() {{ fetch('') }} }}\n--- app/low/{name}\nimport type {{ Row }} from '../top/a'\nexport interface Page {{ row: Row }}\n--- app/low/c.ts\nimport type {{ Page }} from './b'\nlet page: Page\nconsole.log(page as Page)"
         )))
     };
-    assert!(fix("public").contains("Turn `Task.tell`"));
-    assert!(!fix("private").contains("Turn `Task.tell`"));
+    assert!(fix("b.ts").contains("RowLike"));
+    assert!(!fix("b.d.ts").contains("RowLike"));
+}
+
+#[test]
+fn a_program_is_moved_and_not_wrapped_in_a_function() {
+    let fix =
+        |name: &str| fix_of(&layered(&format!("{MAIL}--- app/low/{name}.py\nfrom app.top.mail import send\nsend()")));
+    assert!(fix("__main__").contains("starts a program, which belongs in `top` or above"));
+    assert!(fix("setup").contains("Put that code in a function"));
+}
+
+#[test]
+fn what_a_deprecated_file_imports_is_passed_on_and_not_unused() {
+    let fix = |category: &str| {
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/low/old.py\nimport warnings\nfrom app.top.mail import send\nwarnings.warn('a', {category})"
+        )))
+    };
+    assert!(fix("DeprecationWarning").contains("only passes it on"));
+    assert!(fix("UserWarning").contains("never used"));
 }

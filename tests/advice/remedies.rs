@@ -300,3 +300,15 @@ fn a_type_argument_of_a_base_class_is_no_interface_of_the_class() {
     assert!(!fix("extends Emitter<Events>", makes).contains("implements"));
     assert!(fix("implements Events", "export function f(call: Call) {}").contains("Use that as the type."));
 }
+
+#[test]
+fn a_constant_joins_its_kin() {
+    let home = |name: &str| {
+        let repo = layered(&format!(
+            "--- app/const.py\nSTATE_A = 1\nSTATE_B = 2\nSTATE_C = 3\n--- app/top/a.py\n{name} = 8\n--- app/low/b.py\nfrom app.top.a import {name}\nfrom app.const import STATE_A\nprint({name}, STATE_A)"
+        ));
+        advised(&repo, "move-definition", "")["to"].clone()
+    };
+    assert_eq!(home("STATE_D"), "app/const.py");
+    assert_ne!(home("MAX_SIZE"), "app/const.py");
+}

@@ -23,6 +23,13 @@ pub fn lists(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|own| own == word)
 }
 
+/// Whether a file warns, as it loads, that it is deprecated. It is then only there to keep an old path working.
+pub fn is_deprecated(skeleton: &Skeleton) -> bool {
+    let warns =
+        |code: &str| (code.starts_with("warnings.warn(") || code.starts_with("warn(")) && code.contains("eprecat");
+    (0..skeleton.statements.len()).any(|index| warns(skeleton.code(index)))
+}
+
 /// Whether the mention of a name at `at` changes its value in place.
 pub fn is_write(skeleton: &Skeleton, at: usize, name: &str) -> bool {
     let text = &skeleton.text;

@@ -7,11 +7,11 @@ pub enum Instead {
     DropReexport,
     /// Only the block that runs the file as a program makes the import.
     MoveDemo,
+    /// The file is what `python -m` runs.
+    MoveProgram,
     /// The imported file only passes the names on from these, which the chain does not go through.
     Bypass {
         homes: Vec<String>,
-        /// The names that are defined in a higher layer.
-        forbidden: Vec<String>,
     },
     Copy(Vec<Literal>),
     /// Only these constants or types are read, which are members of a class or namespace.
@@ -35,12 +35,6 @@ pub enum Instead {
         class: Named,
         /// The lines of the file's other imports of the same module.
         other_lines: Vec<u32>,
-    },
-    /// Only higher code calls these methods, so they become functions of that code.
-    LiftMethods {
-        /// With those that call them.
-        methods: Vec<String>,
-        call: Place,
     },
     /// The one function that uses the import does so for an instance of this class, which may make the import.
     Delegate {
@@ -127,7 +121,7 @@ pub struct Interface {
     pub may_be_more: bool,
     /// Set if they are classes, whose values can only be used by way of members.
     pub has_members: bool,
-    /// The classes, if the file stores or returns their values, so that code above may read other members.
+    /// The types, if the file stores or returns their values, so that code above may read other members.
     pub held: Vec<Named>,
     /// The import's other names, which can simply move to `home`.
     pub values: Vec<String>,

@@ -195,7 +195,7 @@ pub struct Usage {
     pub is_only_passed: bool,
     /// One use is as the type that a guard narrows to, of which its callers may read anything.
     pub has_guard: bool,
-    /// It is in `__all__`, and else only in strings, as of a table for loading it late.
+    /// It is only passed on: by `__all__` and other strings, or by a deprecated file that has no use for it.
     pub is_only_listed: bool,
     /// A use is part of a definition, which other code may need as it loads.
     pub is_defined_with: bool,

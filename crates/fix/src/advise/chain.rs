@@ -183,21 +183,20 @@ pub fn bypass(adviser: &Adviser, site: &Site) -> Option<Instead> {
     if !site.findings.iter().all(|finding| finding.chain[0] == *site.hop && enters_barrel(finding)) {
         return None;
     }
-    let (mut homes, mut forbidden) = (Vec::new(), Vec::new());
-    for Wanted { home, name } in side::wanted(adviser, site)? {
+    let mut homes = Vec::new();
+    for Wanted { home, .. } in side::wanted(adviser, site)? {
         let path = bench.path(home);
         let is_on_chain = |finding: &&Finding| finding.chain.iter().any(|hop| hop.path == path);
         let imports = |end: &str| bench.graph.edges(home).iter().any(|edge| bench.graph.target_path(edge) == Some(end));
         let leads_back = imports(bench.path(target))
             || site.findings.iter().filter_map(|finding| finding.target.as_deref()).all(imports);
-        if home == target || site.findings.iter().any(is_on_chain) || leads_back {
+        let is_above = rules.layer_of(site.finding(), path).is_some() && !rules.all_may_import(&[site.path()], path);
+        if home == target || site.findings.iter().any(is_on_chain) || leads_back || is_above {
             return None;
         }
-        if rules.layer_of(site.finding(), path).is_some() && !rules.all_may_import(&[site.path()], path) {
-            forbidden.push(name);
-        } else if homes.iter().all(|known| known != path) {
+        if homes.iter().all(|known| known != path) {
             homes.push(path.to_owned());
         }
     }
-    (!homes.is_empty()).then_some(Instead::Bypass { homes, forbidden })
+    (!homes.is_empty()).then_some(Instead::Bypass { homes })
 }

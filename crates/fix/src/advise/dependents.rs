@@ -265,7 +265,7 @@ fn uses_through(bench: &Workbench, file: FileId, edge: &Edge, name: &str) -> Opt
 }
 
 /// Whether nothing would be worse if a file made the site's import.
-pub fn is_unbound(adviser: &Adviser, site: &Site, file: FileId) -> bool {
+fn is_unbound(adviser: &Adviser, site: &Site, file: FileId) -> bool {
     may_gain(adviser, site, file) || is_tangled(adviser, site, file)
 }
 

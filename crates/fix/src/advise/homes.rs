@@ -24,6 +24,8 @@ const ROLE_NAMES: &str = "__init__ index main app api base common core const con
 
 /// So many of a folder's names show its style.
 const MAX_NAMES_COMPARED: usize = 100;
+/// So many constants with the same first word make a module the home of the next.
+const MIN_KIN: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sort {
@@ -192,14 +194,20 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
         _ => None,
     };
 
-    // A module of constants that both sides import already is where the project keeps those that they share.
+    // The users' module of constants is where shared ones are kept, if the old home imports it too or it has their kin.
     let imports = |file: FileId| bench.graph.edges(file).iter().filter_map(|edge| edge.target.file());
-    let is_shared = |&module: &FileId| {
-        let is_usual = sort.stems().contains(&path::without_extension(path::split(bench.path(module)).1));
-        is_usual
-            && users.iter().all(|user| tree.source(user).is_some_and(|user| imports(user).any(|own| own == module)))
+    let has_kin = |module: FileId| {
+        let prefix = name.split_inclusive('_').next().filter(|prefix| prefix.ends_with('_'));
+        let bindings = bench.graph.name_table(module).bindings();
+        prefix.is_some_and(|prefix| bindings.filter(|own| own.name.starts_with(prefix)).count() >= MIN_KIN)
     };
-    let shared = imports(bundle.home).filter(is_shared).filter(|_| sort == Sort::Constant && !needs_context);
+    let is_shared = |&module: &FileId| {
+        sort.stems().contains(&path::without_extension(path::split(bench.path(module)).1))
+            && (imports(bundle.home).any(|own| own == module) || has_kin(module))
+    };
+    let first_user =
+        users.first().and_then(|user| tree.source(user)).filter(|_| sort == Sort::Constant && !needs_context);
+    let shared = first_user.into_iter().flat_map(imports).filter(is_shared);
     let mut files: Vec<_> = shared.map(|module| bench.path(module).to_owned()).collect();
     for place in places {
         if tree.source(place).is_some() {

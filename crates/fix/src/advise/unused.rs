@@ -6,6 +6,7 @@ use layerlint_syntax::{ImportItem, Language};
 
 use super::Adviser;
 use super::site::Site;
+use crate::effects::is_deprecated;
 use crate::rewrite::ImportEditor;
 use crate::{Action, Remedy};
 
@@ -71,7 +72,11 @@ fn is_needed_in_python(adviser: &Adviser, site: &Site, item: &ImportItem) -> boo
         let Ok(skeleton) = bench.skeleton(site.file) else { return true };
         !bench.users(site.file, skeleton.local(item)).is_ok_and(|users| users.is_empty())
     };
-    is_offered || may_be_fixture || bench.graph.import(site.file, site.edge).attempted || is_taken()
+    is_offered
+        || bench.skeleton(site.file).is_ok_and(is_deprecated)
+        || may_be_fixture
+        || bench.graph.import(site.file, site.edge).attempted
+        || is_taken()
 }
 
 fn places<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {

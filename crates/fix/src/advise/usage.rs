@@ -7,6 +7,7 @@ use super::by_hand::declared;
 use super::by_hand::side::Wanted;
 use super::members::member_around;
 use super::site::Site;
+use crate::effects::is_deprecated;
 use crate::workbench::Workbench;
 use crate::{Usage, User};
 
@@ -64,6 +65,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
     };
     let is_quoted = |at: usize| before(at).ends_with(['"', '\'']) && !is_annotation(skeleton, at);
     usage.is_only_listed = uses.iter().any(|&at| is_listed(at)) && all(&uses, &|at| is_listed(at) || is_quoted(at));
+    usage.is_only_listed |= uses.is_empty() && is_deprecated(skeleton);
     usage.has_guard = is_script && uses.iter().any(|&at| before(at).ends_with(" is "));
     usage.is_decorator = uses.iter().any(|&at| before(at).trim() == "@");
     usage.is_base = uses.iter().any(|&at| match is_script {

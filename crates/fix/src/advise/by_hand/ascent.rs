@@ -11,6 +11,7 @@ use super::{landing, method};
 use crate::advise::dependents::{Dependents, MAX_USERS, dependents_of};
 use crate::advise::site::Site;
 use crate::advise::{Adviser, homes};
+use crate::effects::is_deprecated;
 use crate::moves::{publishes, twins};
 use crate::workbench::Workbench;
 use crate::{Ascent, Named, Usage};
@@ -100,9 +101,7 @@ fn arrange<'a>(
         return None;
     }
     let names = found.names();
-    let warns =
-        |index: usize| skeleton.code(index).starts_with("warnings.warn(") && skeleton.code(index).contains("eprecat");
-    let is_deprecated = (0..skeleton.statements.len()).any(warns);
+    let is_deprecated = is_deprecated(skeleton);
     let is_whole_file = !is_deprecated && leaves_nothing(bench, site, skeleton, &names);
     let landing = landing::find(adviser, site, usage, found, is_whole_file)?;
     let index = found.barrel.as_deref().map_or("index.ts", |barrel| path::split(barrel).1);

@@ -81,11 +81,6 @@ impl<'b> Class<'b> {
     }
 }
 
-/// Whether one of the project's base classes of a class has a member of this name.
-pub fn is_inherited(bench: &Workbench, wanted: &Wanted, member: &str) -> bool {
-    Class(with_bases(bench, wanted).into_iter().skip(1).collect()).spells(member)
-}
-
 /// Whether a class is declared as a record of fields, in one of the usual libraries' ways.
 pub fn is_data_model(bench: &Workbench, wanted: &Wanted) -> bool {
     is_marked(bench, wanted, &["BaseModel", "dataclass", "Struct"])

@@ -1,5 +1,6 @@
 //! Chooses the change by hand for an import that is only of types.
 
+use layerlint_syntax::FileType;
 use layerlint_syntax::skeleton::StatementKind;
 
 use super::{Case, ascent, interface, side};
@@ -16,6 +17,10 @@ pub fn choose(case: &Case, descent: Option<Descent>, runs_too: bool) -> Option<I
     let (adviser, site, usage) = (case.adviser, case.site, case.usage);
     if usage.users.is_empty() || case.names.is_empty() || (usage.is_base && !usage.has_annotations) {
         return None;
+    }
+    // With no code to read, there is no telling which members are needed.
+    if adviser.bench.tree.file_type(site.file) == FileType::Declarations || site.path().ends_with(".pyi") {
+        return descent.map(Instead::MoveDown);
     }
     // Only the signature of a function is wanted, by `typeof`, and that can be written out.
     if !case.wanted.is_empty() && case.wanted.iter().all(|one| one.is(adviser.bench, StatementKind::Function)) {

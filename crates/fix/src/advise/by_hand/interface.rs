@@ -99,7 +99,9 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     let named = |one: &&Wanted| Named { name: one.name.clone(), place: bench.place_of_definition(one.home, &one.name) };
     // A member that the class does not spell may still be one that it has.
     let is_in_doubt = !own.members.is_empty() && shapes.iter().all(|shape| shape.members.is_empty());
-    let held = others.iter().filter(|_| has_members && (own.is_kept || is_in_doubt)).map(named).collect();
+    // What is named by `typeof` is no value's type.
+    let others = others.into_iter().filter(|one| !one.is(bench, StatementKind::Function)).collect::<Vec<_>>();
+    let held = others.iter().filter(|_| own.is_kept || is_in_doubt).map(named).collect();
     let users = users.into_iter().map(String::from).collect();
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
 }
@@ -177,15 +179,8 @@ fn name_for(original: &str) -> String {
 
 /// The product files of the layers that the side is in. For a side in none, those where its chains start.
 fn neighbours(adviser: &Adviser, site: &Site, side: &Side) -> Vec<FileId> {
-    let mut files = files_of_layers(adviser, site, &side::paths(adviser, side));
-    files.extend(side.iter().map(|&(file, _)| file));
-    files
-}
-
-/// The product files of the layers that these files are in, and of that where the site's finding is.
-pub fn files_of_layers(adviser: &Adviser, site: &Site, users: &[&str]) -> Vec<FileId> {
     let (bench, mut units) = (adviser.bench, Vec::new());
-    for user in users.iter().copied().chain([site.finding().path.as_str()]) {
+    for user in side::paths(adviser, side).into_iter().chain([site.finding().path.as_str()]) {
         let layers = adviser.rules.layers_from(site.finding(), user);
         units.extend(layers.first().and_then(|(_, matcher)| matcher.unit(user)).filter(|unit| !units.contains(unit)));
     }
@@ -194,6 +189,7 @@ pub fn files_of_layers(adviser: &Adviser, site: &Site, users: &[&str]) -> Vec<Fi
     files.retain(|&file| !bench.is_test_file(file));
     files.sort_by_key(|&file| bench.path(file));
     files.truncate(MAX_FILES_READ);
+    files.extend(side.iter().map(|&(file, _)| file));
     files
 }
 

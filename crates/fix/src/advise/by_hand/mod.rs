@@ -62,15 +62,14 @@ impl Case<'_, '_> {
         if !self.site.may_be_got_round() {
             return self.blocked(None);
         }
+        if self.site.path().ends_with("/__main__.py") && self.site.is_in_order(self.adviser) {
+            return self.blocked(Some(Instead::MoveProgram));
+        }
         if self.site.hop.is_reexport || self.usage.is_only_listed {
             return self.blocked(Some(Instead::DropReexport));
         }
         if let Some(instead) = chain::bypass(self.adviser, self.site).or_else(|| self.copy()).or_else(|| self.extract())
         {
-            return self.blocked(Some(instead));
-        }
-        // A method that only higher code calls is a smaller change than any move of what it uses.
-        if let Some(instead) = self.runs_in_layer().then(|| method::to_callers(self)).flatten() {
             return self.blocked(Some(instead));
         }
         let descent = self.descent();
@@ -96,6 +95,7 @@ impl Case<'_, '_> {
                 | Instead::MoveContext { .. }
                 | Instead::Registry { .. }
                 | Instead::Bypass { .. }
+                | Instead::MoveProgram
                 | Instead::Extract { .. }
                 | Instead::Copy(_),
             ) => None,
@@ -152,13 +152,6 @@ impl Case<'_, '_> {
                 skeleton.defining(name).into_iter().all(is_slight)
             })
         })
-    }
-
-    fn runs_in_layer(&self) -> bool {
-        self.layer.is_some()
-            && !self.usage.is_only_types
-            && self.usage.at_load.is_empty()
-            && self.site.is_in_order(self.adviser)
     }
 
     fn extract(&self) -> Option<Instead> {

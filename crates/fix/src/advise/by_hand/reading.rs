@@ -51,7 +51,8 @@ impl Reading {
                         .is_some_and(|index| skeleton.statements[index].kind != StatementKind::Type)
                 };
                 self.read(skeleton, &skeleton.mentions(alias).into_iter().filter(is_plain).collect::<Vec<_>>());
-                (self.escapes, self.is_kept) = (true, true);
+                self.escapes = true;
+                self.is_kept |= !statement.export.is_empty();
                 continue;
             }
             let before = skeleton.text[..at].trim_end_matches(['"', '\'']);

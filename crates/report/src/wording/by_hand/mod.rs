@@ -81,32 +81,20 @@ impl<'a> Words<'a> {
             Instead::MoveDemo => format!(
                 "Only the `if __name__` block of {path} makes this import. Move that block to a script of its own, outside the layers."
             ),
+            Instead::MoveProgram => format!(
+                "{path} starts a program, which belongs in {higher} or above. Move it there, and change the `python -m` command that runs it. If users run that, list it as a breaking change."
+            ),
             Instead::Copy(copies) => format!("{} Then delete the import.", copy(copies, path).trim_start()),
-            Instead::Bypass { homes, forbidden } => {
-                let rest = match forbidden[..] {
-                    [] => String::new(),
-                    _ => format!(
-                        " That leaves {}, of a higher layer, for which the next check has a fix.",
-                        long_list(forbidden)
-                    ),
-                };
-                format!(
-                    "The imported file also passes on names that {path} does not use. Import {what} from where {} defined ({}), and do the same in any other import of that file.{rest}",
-                    if *it == "it" { "it is" } else { "they are" },
-                    joined(homes.clone(), MAX_LISTED)
-                )
-            }
+            Instead::Bypass { homes } => format!(
+                "The imported file also passes on names that {path} does not use. Import {what} from where {} defined ({}), and do the same in any other import of that file.",
+                if *it == "it" { "it is" } else { "they are" },
+                joined(homes.clone(), MAX_LISTED)
+            ),
             Instead::Extract { members, home } => format!(
                 "Of {what}, only {} {} needed. Define {2} in {home} instead, import {2} here from there, and leave an alias in {what}.",
                 joined(members.iter().map(named).collect(), MAX_LISTED),
                 if members.len() > 1 { "are" } else { "is" },
                 pronoun(members.len())
-            ),
-            Instead::LiftMethods { methods, call } => format!(
-                "{users} use{s} {what}, and is called at {}, where the import is allowed, but nowhere in this layer. Turn {} into {} of that file, with the object as the first parameter, and change every call.",
-                shown(call),
-                long_list(methods),
-                if methods.len() > 1 { "functions" } else { "a function" }
             ),
             Instead::Delegate { class } => format!(
                 "{users} use{s} {what} only for the instance of {} that it is handed. Give that class a method that does this part, and call the method here.",

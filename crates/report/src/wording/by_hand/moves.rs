@@ -100,7 +100,7 @@ impl Words<'_> {
                 " {path} is there to keep an old path working, so it stays: have it look the moved names up on first use, as deprecated, until it is deleted."
             ),
             (Some(old), new) => format!(
-                " {}, and update the importers. If other projects see {old} as an entry or a namespace, keep that whole: give them in its place a new file outside the layers that re-exports both.",
+                " {}, and update the importers and any string that has the old path. If other projects see {old} as an entry or a namespace, keep that whole: give them in its place a new file outside the layers that re-exports both.",
                 new.as_ref().map_or(format!("Take the re-exports out of {old}"), |new| format!(
                     "Move the re-exports from {old} to {new}"
                 ))

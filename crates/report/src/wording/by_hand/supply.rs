@@ -41,7 +41,8 @@ impl Words<'_> {
         let replaced = quoted_list(&replaced, "and");
         if found.size() == 0 && !found.has_members {
             return format!(
-                "{users} need{s} {replaced} only as a type. Write out in {home} the part of that type that is used, and use it instead."
+                "{users} need{s} {replaced} only as a type. Write out in {home} the part of that type that is used{}, and use it instead.",
+                if found.held.is_empty() { "" } else { ", here or by any code that gets such a value from here" }
             ) + &self.values(values, home);
         }
         if found.size() == 0 && found.held.is_empty() {
