@@ -186,3 +186,14 @@ fn a_python_call_that_imports_by_name_follows_its_module() {
     repo.run("move app/top/a.py app/low/b.py").exits(0);
     assert_eq!(repo.read("main.py").trim(), format!("{header}{}", calls.replace("top.a", "low.b")).trim());
 }
+
+#[test]
+fn a_file_is_not_advised_to_move_into_a_cycle() {
+    let fix = |init: &str| {
+        super::fix_of(&layered(&format!(
+            "--- app/mid/__init__.py\n{init}\n--- app/mid/mail.py\nimport smtplib\ndef send(): smtplib\n--- app/low/a.py\ndef f():\n    from app.mid.mail import send\n    send()\n--- app/top/b.py\nfrom app.low.a import f\nf()\n--- app/hub.py\nimport app.top.b"
+        )))
+    };
+    assert!(fix("").contains("layerlint move app/low/a.py app/mid/a.py"));
+    assert!(!fix("import app.hub  # layerlint: ignore[layers] test").contains("layerlint move"));
+}

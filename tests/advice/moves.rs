@@ -282,3 +282,23 @@ fn a_route_goes_on_exporting_what_is_moved_out_of_it() {
     assert!(left_in("routes").contains("export { meta } from '../meta'"));
     assert!(!left_in("lib").contains("meta"));
 }
+
+#[test]
+fn an_offender_that_may_not_import_the_destination_keeps_its_finding() {
+    let lowest = "--- app/top/a.py\nLIMIT = 1\n--- app/low/c.py\nfrom app.top.a import LIMIT\nprint(LIMIT)\n";
+    refused(&layered(lowest), "app/top/a.py:LIMIT app/mid/limits.py", "would break");
+    let repo = layered(&format!("{lowest}--- app/mid/b.py\nfrom app.top.a import LIMIT\nprint(LIMIT)"));
+    repo.run("move app/top/a.py:LIMIT app/mid/limits.py").exits(0);
+    assert!(repo.read("app/mid/b.py").contains("from app.mid.limits import LIMIT"));
+    python(&repo, "app.low.c").prints("1");
+}
+
+#[test]
+fn an_annotation_before_a_default_value_is_no_assignment() {
+    let repo =
+        |line: &str| layered(&format!("--- app/top/a.py\nSize = int\n--- app/low/b.py\nfrom app.top import a\n{line}"));
+    let annotated = repo("size: a.Size = 1");
+    annotated.run("move app/top/a.py:Size app/low/sizes.py").exits(0);
+    assert!(annotated.read("app/low/b.py").contains("size: Size = 1"));
+    refused(&repo("if True: a.Size = 1"), "app/top/a.py:Size app/low/sizes.py", "is patched");
+}

@@ -57,6 +57,19 @@ fn data_models_go_to_a_package_beside_the_layers_with_their_base() {
 }
 
 #[test]
+fn steps_are_advised_only_if_the_last_one_can_be_made() {
+    let repo = |rest: &str| {
+        let users: String = (0..12).map(|n| format!("--- app/top/u{n}.py\nfrom app.top.base import Base\n")).collect();
+        layered(&format!(
+            "{users}--- app/top/base.py\nfrom pydantic import BaseModel\nclass Base(BaseModel): ...\n{rest}\n--- app/top/schemas/run.py\nfrom app.top.base import Base\nclass Run(Base): ...\n--- app/low/a.py\nfrom app.top.schemas.run import Run\nRun()"
+        ))
+    };
+    repo("if TYPE_CHECKING:\n    import os").run("check --fix --moves").exits(0);
+    let by_hand = fix_of(&repo("set_up()"));
+    assert!(by_hand.contains("Take `Run` down by hand"), "{by_hand}");
+}
+
+#[test]
 fn a_decorator_that_only_marks_a_function_does_not_hold_it_back() {
     let repo = |body: &str| {
         let marks = format!("--- app/low/marks.py\nALL = []\ndef mark(function):\n    {body}\n    return function\n");

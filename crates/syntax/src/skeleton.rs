@@ -113,6 +113,20 @@ impl Skeleton {
         self.statement_at(offset).is_some_and(|index| self.code(index).starts_with("if __name__"))
     }
 
+    /// Whether an offset is in an `if TYPE_CHECKING:` statement at the top of the file.
+    pub fn is_for_checker(&self, offset: usize) -> bool {
+        let first_line = self.statement_at(offset).and_then(|index| self.code(index).lines().next());
+        first_line.is_some_and(|line| line.starts_with("if ") && line.ends_with("TYPE_CHECKING:"))
+    }
+
+    /// Whether the parser finds the name at an offset in a type.
+    pub fn is_in_type(&self, offset: usize) -> bool {
+        self.statement_at(offset).is_some_and(|index| {
+            let at = offset - self.statements[index].range.start;
+            self.outline(index).is_some_and(|outline| outline.uses_in(&(at..at + 1)).iter().any(|used| used.is_in_type))
+        })
+    }
+
     /// Parses one statement, in which the file's other names count as globals. Offsets start at the statement.
     pub fn outline(&self, statement: usize) -> Option<&Outline> {
         let file_type = if self.file_type.has_markup() { FileType::TypeScript } else { self.file_type };

@@ -151,8 +151,8 @@ pub struct Adviser<'a> {
     members: Memo<(Wanted, Side), (Vec<String>, bool)>,
     /// The code of a file that needs one layer.
     splits: Memo<(FileId, String), Option<Arc<Dependents>>>,
-    /// Whether these moves hold, one after the other.
-    tried: Memo<Vec<MoveRequest>, bool>,
+    /// If these moves hold, one after the other, the files that their new files import.
+    tried: Memo<Vec<MoveRequest>, Option<Vec<String>>>,
 }
 
 impl<'a> Adviser<'a> {

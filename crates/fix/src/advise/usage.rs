@@ -94,7 +94,7 @@ pub fn usage<'a>(bench: &Workbench<'a>, site: &Site<'a>) -> Usage {
                         .is_some_and(|(_, value)| value.trim_start().starts_with('{'));
                 usage.is_in_object |= is_object;
             }
-            _ if never_runs || is_for_checker(skeleton, at) || are_in_types(skeleton, &[at]) => {}
+            _ if never_runs || skeleton.is_for_checker(at) || are_in_types(skeleton, &[at]) => {}
             _ if usage.at_load.len() < MAX_LINES => usage.at_load.push(skeleton.line(at)),
             _ => {}
         }
@@ -150,12 +150,7 @@ fn is_annotation(skeleton: &Skeleton, at: usize) -> bool {
         && !before.contains(" = ")
         && !before.contains(") {");
     let is_returned = before.rsplit_once("->").is_some_and(|(_, rest)| !rest.contains(':'));
-    is_for_checker(skeleton, at) || (!is_called && (is_declared || is_returned || before.ends_with("typeof ")))
-}
-
-fn is_for_checker(skeleton: &Skeleton, at: usize) -> bool {
-    let first_line = skeleton.statement_at(at).and_then(|index| skeleton.code(index).lines().next());
-    first_line.is_some_and(|line| line.starts_with("if ") && line.ends_with("TYPE_CHECKING:"))
+    skeleton.is_for_checker(at) || (!is_called && (is_declared || is_returned || before.ends_with("typeof ")))
 }
 
 /// Whether a function imports again, to run it, what the site imports as a type.

@@ -25,6 +25,8 @@ use crate::{MoveRequest, Reason, Refusal};
 
 /// With more importers than this, only those that break a rule are rewritten.
 const MAX_FOLLOWERS: usize = 10;
+/// If more files than this cannot follow, the destination is the wrong one.
+const MAX_LEFT_BEHIND: usize = 3;
 
 pub struct DefinitionMove<'a> {
     pub bench: &'a Workbench<'a>,
@@ -110,13 +112,17 @@ impl DefinitionMove<'_> {
 }
 
 fn moved_name<'n>(bench: &Workbench<'n>, bundle: &Bundle, edge: &Edge, offered: &'n str) -> Option<&'n str> {
+    defined_name(bench, bundle.home, edge, offered).filter(|name| bundle.has(name))
+}
+
+/// The definition of `home` that a name of the edge's target stands for.
+fn defined_name<'n>(bench: &Workbench<'n>, home: FileId, edge: &Edge, offered: &'n str) -> Option<&'n str> {
     match bench.graph.definition(edge.target.file()?, offered).found()?.origin {
-        Origin::Defined { file, name: Some(name), .. } if file == bundle.home && bundle.has(name) => Some(name),
+        Origin::Defined { file, name, .. } if file == home => name,
         Origin::Defined { .. } | Origin::Module(_) | Origin::Outside { .. } => None,
     }
 }
 
-/// Tries the tidiest way first, and then those that disturb less.
 pub fn plan(bench: &Workbench, request: &MoveRequest) -> Result<SourceChange, Refusal> {
     let home = bench.tree.source(&request.from).ok_or_else(|| Refusal::new(&request.from, Reason::Missing))?;
     let to = request.to.as_str();
@@ -136,21 +142,49 @@ pub fn plan(bench: &Workbench, request: &MoveRequest) -> Result<SourceChange, Re
         return Ok(SourceChange::default());
     }
     let layout = layout_with(bench.project, std::iter::once(to))?;
-    let offenders = offenders(bench)?;
     let strings = strings::of_file(bench, home)?;
+    let mut offenders = offenders(bench)?;
+    let takes_named = |&(file, edge): &(FileId, &Edge)| {
+        let is_named = |offered: &&str| {
+            defined_name(bench, home, edge, offered).is_some_and(|own| names.iter().any(|name| name == own))
+        };
+        matches!(bench.graph.taken(file, edge), Taken::Names(taken) if taken.iter().any(is_named))
+    };
+    let mut result = try_ways(bench, &layout.graph, (home, &names), to, &offenders, &strings);
+    // One offender may be unable to import the destination either. It keeps its finding, and the others follow.
+    for _ in 0..MAX_LEFT_BEHIND {
+        let Err(Refusal { reason: Reason::Breaks(finding), .. }) = &result else { break };
+        let count = offenders.len();
+        offenders.retain(|&(file, _)| finding.chain.iter().all(|hop| hop.path != bench.path(file)));
+        if offenders.len() == count || !offenders.iter().any(takes_named) {
+            break;
+        }
+        result = try_ways(bench, &layout.graph, (home, &names), to, &offenders, &strings);
+    }
+    result
+}
+
+/// Tries the tidiest way first, and then those that disturb less.
+fn try_ways<'a>(
+    bench: &'a Workbench<'a>,
+    layout: &Graph,
+    (home, names): (FileId, &[String]),
+    to: &str,
+    offenders: &Importers<'a>,
+    strings: &[ModuleString],
+) -> Result<SourceChange, Refusal> {
     let mut refusals = Vec::new();
     for helpers in [Helpers::Leave, Helpers::Take] {
-        let bundle = Bundle::gather(bench, home, &names, helpers, usize::MAX)?;
+        let bundle = Bundle::gather(bench, home, names, helpers, usize::MAX)?;
         let has_reexports = bundle.needs.iter().any(|need| destination::real_home(bench, home, need).is_some());
         let ways = [(true, false), (true, true), (false, true), (false, false)];
         for (is_thorough, skips_reexports) in ways.into_iter().filter(|(_, skips)| has_reexports || !skips) {
-            let attempt =
-                arrange(bench, &layout.graph, &bundle, to, &offenders, &strings, is_thorough).and_then(|arranged| {
-                    let arranged = DefinitionMove { skips_reexports, ..arranged };
-                    let mut change = arranged.change()?;
-                    patches::follow(&arranged, &strings, &mut change)?;
-                    try_change(bench.project, &change).map(|_| change)
-                });
+            let attempt = arrange(bench, layout, &bundle, to, offenders, strings, is_thorough).and_then(|arranged| {
+                let arranged = DefinitionMove { skips_reexports, ..arranged };
+                let mut change = arranged.change()?;
+                patches::follow(&arranged, strings, &mut change)?;
+                try_change(bench.project, &change).map(|_| change)
+            });
             match attempt {
                 Ok(change) => return Ok(change),
                 Err(refusal) => refusals.push(refusal),

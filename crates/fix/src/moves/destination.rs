@@ -163,7 +163,8 @@ fn is_idle(bench: &Workbench, file: FileId) -> bool {
     bench.skeleton(file).is_ok_and(|skeleton| {
         skeleton.statements.iter().enumerate().all(|(index, statement)| {
             statement.actions.is_empty()
-                && !matches!(statement.kind, StatementKind::Attachment(_) | StatementKind::Other)
+                && (!matches!(statement.kind, StatementKind::Attachment(_) | StatementKind::Other)
+                    || (skeleton.is_for_checker(statement.range.start) && !skeleton.code(index).contains("\nelse")))
                 && decorators::registering(bench, file, statement).is_none()
                 && !registers(bench, file, index)
         })

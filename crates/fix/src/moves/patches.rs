@@ -102,7 +102,9 @@ pub fn follow(arranged: &DefinitionMove, strings: &[ModuleString], change: &mut 
                         .strip_prefix(',')
                         .and_then(|rest| rest.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next()),
                 };
-                if let Some(name) = replaced.filter(|name| read.contains(name) || bundle.has(name)) {
+                if let Some(name) = replaced.filter(|name| read.contains(name) || bundle.has(name))
+                    && !importer.is_in_type(range.start)
+                {
                     return patched(name, file, range.start);
                 }
             }

@@ -134,7 +134,6 @@ impl<'a> Rewriter<'a> {
             if let Some((_, new)) = &moved
                 && bench.is_eager(file, edge)
                 && importer == bench.path(file)
-                && bench.is_precise()
             {
                 NewLoads { to: new, needed: &[], importers: &[file], redirected: &[] }.require_safe(bench)?;
             }

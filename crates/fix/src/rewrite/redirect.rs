@@ -65,7 +65,8 @@ pub fn redirect(
                 continue;
             };
             let rest = skeleton.text[range.end..].trim_start_matches([' ', '+', '-', '|']);
-            if rest.starts_with('=') && !rest.starts_with("==") && !rest.starts_with("=>") {
+            let is_assigned = rest.starts_with('=') && !rest.starts_with("==") && !rest.starts_with("=>");
+            if is_assigned && !skeleton.is_in_type(range.start) {
                 return Err(Refusal::new(member, Reason::Patched).at(bench.place(file, range.start)));
             }
             let name = match &route {

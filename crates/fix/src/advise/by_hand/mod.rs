@@ -17,6 +17,7 @@ mod reading;
 pub mod side;
 pub mod stand_in;
 
+use layerlint_check::Project;
 use layerlint_graph::path;
 use side::Wanted;
 
@@ -25,7 +26,7 @@ use super::site::Site;
 use super::{Adviser, chain};
 use crate::moves::rehearse;
 use crate::workbench::Workbench;
-use crate::{Action, Descent, Instead, Reason, Refusal, Remedy, Usage};
+use crate::{Action, Descent, Instead, MoveRequest, Reason, Refusal, Remedy, Usage};
 
 /// One import, and what is known of it.
 struct Case<'s, 'a> {
@@ -170,12 +171,28 @@ impl Case<'_, '_> {
             return None;
         }
         let steps: Vec<_> = descent.moves.iter().rev().cloned().collect();
-        let holds = self.adviser.tried.get(steps.clone(), || {
+        let needed = self.adviser.tried.get(steps.clone(), || {
             let result = steps.iter().try_fold(bench.project.clone(), |project, step| rehearse(&project, step));
-            result.inspect_err(|refusal| self.site.pass_over("moves in steps", refusal)).is_ok()
-        });
-        holds.then_some(Action::MoveInSteps { steps })
+            let after = result.inspect_err(|refusal| self.site.pass_over("moves in steps", refusal)).ok()?;
+            Some(imported_by_new_files(bench, &after, &steps))
+        })?;
+        // The rehearsal leaves the site's own import as it is, and so does not show a chain through the new files.
+        let restricted = self.site.restricted();
+        let holds = needed.iter().all(|file| self.adviser.rules.all_may_import(&restricted, file));
+        // Nor does it show the chains of other importers, which a file in no layer is open to.
+        let is_layered = |file: &str| self.adviser.rules.layer_of(self.site.finding(), file).is_some();
+        let may_lead_up = steps.iter().any(|step| !is_layered(&step.to))
+            && needed.iter().any(|file| self.adviser.rules.height(self.site.finding(), file) > 1);
+        (holds && !may_lead_up).then_some(Action::MoveInSteps { steps })
     }
+}
+
+/// The old files that the new ones of some moves import.
+fn imported_by_new_files(bench: &Workbench, after: &Project, steps: &[MoveRequest]) -> Vec<String> {
+    let is_new = |path: &str| bench.tree.source(path).is_none();
+    let files = steps.iter().filter(|step| is_new(&step.to)).filter_map(|step| after.tree().source(&step.to));
+    let targets = files.flat_map(|file| after.graph.edges(file)).filter_map(|edge| after.graph.target_path(edge));
+    targets.filter(|path| !is_new(path)).map(String::from).collect()
 }
 
 /// The names as the file spells them. Of a module, those are the members that it reads.
