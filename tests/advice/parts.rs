@@ -175,3 +175,16 @@ fn what_a_deprecated_file_imports_is_passed_on_and_not_unused() {
     assert!(fix("DeprecationWarning").contains("only passes it on"));
     assert!(fix("UserWarning").contains("never used"));
 }
+
+#[test]
+fn a_parameter_is_not_handed_on_through_a_class_of_another_file() {
+    let fix = |follower: &str| {
+        let repo = layered(&format!(
+            "{MAIL}--- app/low/a.py\nfrom app.top.mail import send\ndef f(): send()\n--- app/low/b.py\nfrom app.low.a import f\n{follower}\n--- app/top/c.py\nfrom app.low.a import f\nf()"
+        ));
+        repo.write("layerlint.toml", "[[forbid]]\nfrom = 'app/low'\nto = 'app/top'");
+        fix_of(&repo)
+    };
+    assert!(fix("def g(): f()").contains("hand it on through `g`"));
+    assert!(!fix("class Kind:\n    def parse(self): f()").contains("hand it on"));
+}

@@ -141,3 +141,25 @@ fn the_rules_own_fix_comes_first_and_is_not_got_round() {
     layers.write("layerlint.toml", format!("{LAYERS}fix = 'Ask first.'"));
     layers.run("check").prints("fix: Ask first. If that does not fit, here is another way. `A`");
 }
+
+#[test]
+fn a_placeholder_that_other_code_sets_is_not_moved() {
+    let kind = |value: &str| {
+        remedy(&layered(&format!(
+            "--- app/top/a.py\nfrom typing import cast\ncurrent = {value}\n--- app/low/b.py\nfrom app.top import a\nprint(a.current)"
+        )))
+    };
+    assert_eq!([kind("None"), kind("cast('Config', None)"), kind("cast(int, 1)")], ["none", "none", "move-definition"]);
+}
+
+#[test]
+fn no_module_is_added_to_a_package_whose_modules_are_loaded_as_plug_ins() {
+    let home = |loader: &str| {
+        let repo = layered(&format!(
+            "--- app/top/a.py\ndef size(): return 1\n--- app/low/b.py\nfrom app.top.a import size\nsize()\n--- app/low/load.py\nimport pkgutil\n{loader}"
+        ));
+        repo.check("")["findings"][0]["remedy"]["to"].clone()
+    };
+    assert_eq!(home("pkgutil.iter_modules(PATH)"), "app/low/b.py");
+    assert_eq!(home("pkgutil.get_data(PATH)"), "app/low/a.py");
+}

@@ -38,6 +38,12 @@ fn the_steps_hold_where_the_old_file_goes_on_passing_the_name_on() {
 }
 
 #[test]
+fn types_go_to_a_file_of_their_old_files_name_whatever_they_are_called() {
+    let fixture = "--- app/top/point.ts\nexport type Point = [number]\n--- app/top/shape.ts\nimport type { Point } from './point'\ntype DrawContext = { at: Point }\nexport type Draw = (context: DrawContext) => void\n--- app/low/a.ts\nimport type { Draw } from '../top/shape'\nexport type All = Draw[]";
+    assert_advised(fixture, "app/top/shape.ts:Draw,DrawContext app/low/shape.ts`");
+}
+
+#[test]
 fn a_type_leaves_behind_the_part_that_needs_a_service() {
     let fixture = |member: &str| {
         format!(

@@ -241,7 +241,8 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
         let is_off_limits = bench.is_test(file) != bench.is_test(home)
             || (is_scanned(file) && !users.contains(&file.as_str()))
             || (is_for_server(file) && !is_for_server(home))
-            || is_standard_name(tree, file);
+            || is_standard_name(tree, file)
+            || (tree.source(file).is_none() && is_listed_by_project(bench, file));
         seen.insert(file.clone())
             && file.replace("/_", "/") != home.replace("/_", "/")
             && is_module(file)
@@ -256,6 +257,21 @@ pub fn files(bench: &Workbench, places: &[String], bundle: &Bundle, users: &[&st
 fn is_for_server(file: &str) -> bool {
     Language::of(file) == Some(Language::TypeScript)
         && path::split(file).0.split('/').any(|folder| matches!(folder, "server" | ".server"))
+}
+
+/// Whether code in a Python file's package, or in the one around it, loads each module that it finds as a plug-in.
+fn is_listed_by_project(bench: &Workbench, file: &str) -> bool {
+    let lists_modules = |(_, node): (&str, Node)| {
+        let Node::Source(other) = node else { return false };
+        let facts = bench.graph.facts(other);
+        facts.imports.iter().any(|import| facts.specifier(import) == "pkgutil")
+            && bench
+                .skeleton(other)
+                .is_ok_and(|own| own.text.contains("iter_modules(") || own.text.contains("walk_packages("))
+    };
+    let mut packages =
+        path::folders_above(file).take(2).filter_map(|folder| bench.tree.lookup_dir(SourceTree::ROOT, folder));
+    Language::of(file) == Some(Language::Python) && packages.any(|dir| bench.tree.entries(dir).any(lists_modules))
 }
 
 /// Outside a regular package, a new `types.py` could hide the standard library's.

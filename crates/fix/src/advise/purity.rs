@@ -327,9 +327,14 @@ fn own_fault(
     let is_empty_container = ["{}", "[]"]
         .iter()
         .any(|empty| code.trim_end_matches(';').strip_suffix(empty).is_some_and(|rest| rest.trim_end().ends_with('=')));
+    // `current = None` is there for other code to set.
+    let value = code.rsplit_once('=').map_or("", |(_, value)| value.trim().trim_end_matches(';'));
+    let is_placeholder = name.contains(char::is_lowercase)
+        && (value == "None" || (value.contains("cast(") && value.ends_with(" None)")));
     let closes_over_variable = code.contains(")()") && code.contains("let ");
     let is_state = statement.kind == StatementKind::Mutable
         || closes_over_variable
+        || is_placeholder
         || is_empty_container
         || calls.iter().any(holds_state)
         || is_written_to(skeleton, name);

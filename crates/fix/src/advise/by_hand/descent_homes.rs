@@ -50,7 +50,7 @@ pub fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, i
     let is_small_part = bench.skeleton(bundle.home).is_ok_and(|skeleton| {
         3 * bundle.statements.iter().map(|&index| skeleton.code(index).len()).sum::<usize>() < skeleton.text.len()
     });
-    let context = bundle.names.iter().find(|name| name.ends_with("Context"));
+    let context = bundle.names.iter().find(|name| !is_type && name.ends_with("Context"));
     let has_namesake = bundle.names.iter().any(|name| name.to_snake_case() == snake);
     let topic = match ["create_", "make_", "define_"].iter().find_map(|verb| snake.strip_prefix(verb)) {
         _ if context.is_some() => context.cloned().unwrap_or_default(),

@@ -1,8 +1,11 @@
 //! The code that uses an import can take it as a parameter, from callers that may make the import.
 
+use layerlint_syntax::skeleton::StatementKind;
+
 use super::Case;
+use super::side::Wanted;
 use crate::advise::dependents::{Dependents, MAX_CALLERS, MAX_USERS};
-use crate::{Action, Place};
+use crate::{Action, Named, Place};
 
 /// No more functions than this hand a parameter on, where there is another way and where there is none.
 const MAX_BETWEEN: usize = 2;
@@ -32,7 +35,13 @@ fn invert(case: &Case, found: &Dependents, max_between: usize) -> Option<Action>
         case.layer.is_some() && !case.site.is_in_order(case.adviser) && (found.is_exported || !between.is_empty());
     let is_plain =
         !is_offered && case.site.boundary().is_some() && !case.usage.is_only_tested && case.usage.at_load.is_empty();
-    if !is_plain || between.len() > max_between {
+    // A class of another file is often made by a framework, which would pass nothing in.
+    let is_class = |one: &Named| {
+        let bench = case.adviser.bench;
+        let wanted = |home| Wanted { home, name: one.name.clone() };
+        bench.tree.source(&one.place.path).is_some_and(|home| wanted(home).is(bench, StatementKind::Class))
+    };
+    if !is_plain || between.len() > max_between || found.outside.iter().any(is_class) {
         return None;
     }
     // A caller that the target loads cannot import it in turn.
