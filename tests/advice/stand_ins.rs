@@ -1,6 +1,6 @@
 //! What does not hold code back from going down, and what still does.
 
-use super::{assert_advised, fix_of, layered, python, refused};
+use super::{LAYERS, assert_advised, fix_of, layered, python, refused};
 
 fn helper(home: &str) -> String {
     format!("--- app/top/a.py\n{home}\n--- app/low/b.py\nfrom app.top.a import f\nprint(f(1))")
@@ -96,4 +96,21 @@ fn a_plug_ins_helper_joins_the_module_of_its_name_and_replaces_its_wrapper() {
     let fixture = "--- app/top/fan/__init__.py\nimport logging\nlog = logging.getLogger(__name__)\ndef speed(): log.info(1)\n--- app/low/fan.py\ndef speed():\n    from app.top import fan\n    return fan.speed()";
     assert_advised(fixture, "to app/low/fan.py, in place of the `speed` that wraps it there");
     assert_advised(&fixture.replace("low/fan.py", "low/air.py"), "from app/top/fan/__init__.py to app/low/fan.py. ");
+}
+
+#[test]
+fn a_move_that_would_make_a_cycle_is_not_advised_by_hand_either() {
+    let fix = |init: &str| {
+        let repo = layered(&format!(
+            "--- app/low/__init__.py\n{init}\n--- app/top/a.py\ndef f(): return 1\ndef g(): return f()\n--- app/low/b.py\ndef h():\n    from app.top.a import f\n    return f()\nh()"
+        ));
+        repo.write(
+            "layerlint.toml",
+            format!("{LAYERS}except = [{{ from = 'app/low/__init__.py', to = 'app/top', reason = 'old' }}]"),
+        );
+        fix_of(&repo)
+    };
+    assert!(fix("").contains("Run `layerlint move"));
+    let in_cycle = fix("import app.top.a");
+    assert!(in_cycle.contains("would be in an import cycle") && !in_cycle.contains("down by hand"), "{in_cycle}");
 }

@@ -152,7 +152,7 @@ pub struct Adviser<'a> {
     /// The code of a file that needs one layer.
     splits: Memo<(FileId, String), Option<Arc<Dependents>>>,
     /// If these moves hold, one after the other, the files that their new files import.
-    tried: Memo<Vec<MoveRequest>, Option<Vec<String>>>,
+    tried: Memo<Vec<MoveRequest>, Result<Vec<String>, Refusal>>,
 }
 
 impl<'a> Adviser<'a> {

@@ -73,12 +73,14 @@ impl Case<'_, '_> {
         {
             return self.blocked(Some(instead));
         }
-        let descent = self.descent();
+        let mut descent = self.descent();
         if let Some(interface) = descent.as_ref().and_then(|descent| for_types::in_place_of(self, descent)) {
             return self.blocked(Some(interface));
         }
-        if let Some(steps) = descent.as_ref().and_then(|descent| self.in_steps(descent)) {
-            return steps;
+        match descent.as_ref().map(|descent| self.in_steps(descent)) {
+            Some(Ok(Some(steps))) => return steps,
+            Some(Err(refusal)) if is_of_outcome(&refusal.reason) => (self.refusal, descent) = (Some(refusal), None),
+            Some(Ok(None) | Err(_)) | None => {}
         }
         match descent {
             _ if self.usage.is_only_types => self.blocked(for_types::choose(self, descent, runs_too)),
@@ -115,13 +117,13 @@ impl Case<'_, '_> {
 
     /// What would have to go down with the names. If that cannot be, the cause replaces the one known so far.
     fn descent(&mut self) -> Option<Descent> {
-        // Any other cause lies in the imported code itself.
+        // Any other cause lies in the imported code itself, or in what moving it would do.
         let may_be_lifted = self.refusal.as_ref().is_none_or(|Refusal { subject, reason, .. }| {
             let is_need = matches!(
                 reason,
                 Reason::NeedsForbidden { .. } | Reason::Needs(_) | Reason::WholeModule | Reason::TooLarge
             );
-            is_need || self.wanted.iter().all(|wanted| wanted.name != *subject)
+            is_need || (!is_of_outcome(reason) && self.wanted.iter().all(|wanted| wanted.name != *subject))
         });
         // A chain goes on through the file's other imports of the module.
         let has_twins = !self.site.is_in_order(self.adviser) && !self.site.twins(self.adviser.bench).is_empty();
@@ -165,16 +167,16 @@ impl Case<'_, '_> {
     }
 
     /// The same moves as commands, what is needed first, if each holds after the one before.
-    fn in_steps(&self, descent: &Descent) -> Option<Action> {
+    fn in_steps(&self, descent: &Descent) -> Result<Option<Action>, Refusal> {
         let bench = self.adviser.bench;
         if descent.leads_on || descent.moves.is_empty() || descent.wrapper.is_some() || !descent.left_out.is_empty() {
-            return None;
+            return Ok(None);
         }
         let steps: Vec<_> = descent.moves.iter().rev().cloned().collect();
         let needed = self.adviser.tried.get(steps.clone(), || {
             let result = steps.iter().try_fold(bench.project.clone(), |project, step| rehearse(&project, step));
-            let after = result.inspect_err(|refusal| self.site.pass_over("moves in steps", refusal)).ok()?;
-            Some(imported_by_new_files(bench, &after, &steps))
+            let after = result.inspect_err(|refusal| self.site.pass_over("moves in steps", refusal))?;
+            Ok(imported_by_new_files(bench, &after, &steps))
         })?;
         // The rehearsal leaves the site's own import as it is, and so does not show a chain through the new files.
         let restricted = self.site.restricted();
@@ -183,8 +185,13 @@ impl Case<'_, '_> {
         let is_layered = |file: &str| self.adviser.rules.layer_of(self.site.finding(), file).is_some();
         let may_lead_up = steps.iter().any(|step| !is_layered(&step.to))
             && needed.iter().any(|file| self.adviser.rules.height(self.site.finding(), file) > 1);
-        (holds && !may_lead_up).then_some(Action::MoveInSteps { steps })
+        Ok((holds && !may_lead_up).then_some(Action::MoveInSteps { steps }))
     }
+}
+
+/// Whether a move was tried, and would do harm however it is made.
+fn is_of_outcome(reason: &Reason) -> bool {
+    matches!(reason, Reason::Cycle(_) | Reason::FragileLoad | Reason::Breaks(_))
 }
 
 /// The old files that the new ones of some moves import.
