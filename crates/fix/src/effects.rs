@@ -6,7 +6,7 @@ use layerlint_graph::FileId;
 use layerlint_syntax::Language;
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 
-use crate::workbench::{Workbench, importing_items};
+use crate::workbench::{Workbench, is_top_level};
 
 /// Methods that change their value in place.
 const CHANGERS: &str = "append insert pop push setdefault shift sort splice unshift";
@@ -143,8 +143,7 @@ fn changes_state(bench: &Workbench, file: FileId, range: std::ops::Range<usize>,
     let Ok(skeleton) = bench.skeleton(file) else { return true };
     let mut called = Vec::new();
     for (at, word) in skeleton.words(range) {
-        let is_top_level = || !skeleton.defining(word).is_empty() || !importing_items(skeleton, word, at).is_empty();
-        if is_write(skeleton, at, word) && is_top_level() {
+        if is_write(skeleton, at, word) && is_top_level(skeleton, word, at) {
             return true;
         }
         let length = word.len() + skeleton.members(at + word.len()).map(|member| 1 + member.len()).sum::<usize>();

@@ -366,6 +366,11 @@ pub fn importing_items(skeleton: &Skeleton, name: &str, at: usize) -> Vec<usize>
     if spelt.is_empty() { items } else { spelt }
 }
 
+/// Whether a file defines or imports a name at its top. `at` is a use of it.
+pub fn is_top_level(skeleton: &Skeleton, name: &str, at: usize) -> bool {
+    !skeleton.defining(name).is_empty() || !importing_items(skeleton, name, at).is_empty()
+}
+
 fn is_quoted_alone(text: &str, word: std::ops::Range<usize>) -> bool {
     text[..word.start].ends_with(['"', '\'', '[']) && text[word.end..].starts_with(['"', '\'', '[', ']'])
 }

@@ -99,8 +99,9 @@ pub fn in_demo<'a>(bench: &Workbench, finding: &'a Finding) -> Option<&'a Hop> {
 }
 
 pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) -> Cost {
+    let is_one_of_many = is_one_of_many(adviser, site);
     let Action::Blocked { instead, usage, .. } = &remedy.action else {
-        return if is_entitled || is_one_of_many(adviser, site) { Cost::Redesign } else { Cost::Small };
+        return if is_entitled || is_one_of_many { Cost::Redesign } else { Cost::Small };
     };
     let is_start = site.finding().path == site.path();
     let tie = match adviser.bench.is_eager(site.file, site.edge) {
@@ -110,8 +111,8 @@ pub fn cost(adviser: &Adviser, site: &Site, remedy: &Remedy, is_entitled: bool) 
         true => Tie::AtLoad,
     };
     match instead {
-        Some(Instead::MoveUp(ascent)) if !ascent.is_by_callers && is_one_of_many(adviser, site) => Cost::Redesign,
-        _ if is_one_of_many(adviser, site) => Cost::Unfair,
+        Some(Instead::MoveUp(ascent)) if !ascent.is_by_callers && is_one_of_many => Cost::Redesign,
+        _ if is_one_of_many => Cost::Unfair,
         None | Some(Instead::Stay { .. } | Instead::Defer) => Cost::Unknown(tie),
         Some(Instead::Bypass { .. }) => Cost::Slight,
         // A test is not rewritten for a chain that the product has too.

@@ -59,3 +59,8 @@ pub fn words_of_head(class: &str) -> Vec<&str> {
     }
     words
 }
+
+/// The statement that holds an offset, and the member if that is a class.
+pub fn function_around(skeleton: &Skeleton, at: usize) -> Option<(usize, Option<&str>)> {
+    skeleton.statement_at(at).map(|index| (index, member_around(skeleton, &skeleton.statements[index], at)))
+}

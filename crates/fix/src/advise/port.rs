@@ -51,11 +51,11 @@ pub fn interfaces<'a>(bench: &Workbench<'a>, file: FileId, name: &str, depth: us
         if !is_code || is_interface(skeleton, statement) {
             continue;
         }
+        // `extends Emitter<Events>` does not implement `Events`.
+        let head =
+            (statement.kind == StatementKind::Class).then(|| words_of_head(&skeleton.text[statement.range.clone()]));
         for word in statement.signature.iter().filter(|word| *word != name && word.starts_with(char::is_uppercase)) {
-            // `extends Emitter<Events>` does not implement `Events`.
-            if statement.kind == StatementKind::Class
-                && !words_of_head(&skeleton.text[statement.range.clone()]).contains(&word.as_str())
-            {
+            if head.as_ref().is_some_and(|head| !head.contains(&word.as_str())) {
                 continue;
             }
             let Some((home, own)) = bench.origin(file, word, statement.range.start) else { continue };

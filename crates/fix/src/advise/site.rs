@@ -10,7 +10,7 @@ use layerlint_syntax::{ImportItem, Scope, Span};
 use rustc_hash::FxHashMap;
 
 use super::Adviser;
-use super::members::member_around;
+use super::members::function_around;
 use super::usage::is_in_name;
 use crate::rewrite::{ImportEditor, module_members};
 use crate::workbench::Workbench;
@@ -232,11 +232,11 @@ impl<'a> Site<'a> {
             }
         }
         if bench.graph.import(self.file, self.edge).scope == Scope::Function {
-            let scope = |at| {
-                skeleton.statement_at(at).map(|index| (index, member_around(skeleton, &skeleton.statements[index], at)))
-            };
+            let function = function_around(skeleton, at);
             uses.retain(|&used| {
-                used > at && skeleton.statement_at(used) == skeleton.statement_at(at) && scope(used) == scope(at)
+                used > at
+                    && skeleton.statement_at(used) == skeleton.statement_at(at)
+                    && function_around(skeleton, used) == function
             });
         }
         uses.retain(|&at| !is_in_message(skeleton, at));

@@ -129,10 +129,10 @@ fn arrange<'a>(
         },
         pinned,
         barrel: found.barrel.clone(),
-        is_public: found.is_exported
-            || publishes(bench, site.file)
+        is_public: skeleton.language() == Language::Python
+            || found.is_exported
             || is_uncalled
-            || skeleton.language() == Language::Python,
+            || publishes(bench, site.file),
         new_barrel,
         decorator: found.decorator.clone().filter(registers),
     }))

@@ -53,7 +53,7 @@ pub fn new_home(adviser: &Adviser, site: &Site, folder: &str, bundle: &Bundle, i
     let context = bundle.names.iter().find(|name| !is_type && name.ends_with("Context"));
     let has_namesake = bundle.names.iter().any(|name| name.to_snake_case() == snake);
     let topic = match ["create_", "make_", "define_"].iter().find_map(|verb| snake.strip_prefix(verb)) {
-        _ if context.is_some() => context.cloned().unwrap_or_default(),
+        _ if let Some(context) = context => context.clone(),
         _ if !is_type && is_small_part && !has_namesake => bundle.names[0].clone(),
         _ if homes::is_role(stem) => format!("{}_{}", path::split(old_folder).1, stem.trim_matches('_')),
         topic => topic.unwrap_or(stem).to_owned(),

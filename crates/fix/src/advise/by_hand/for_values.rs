@@ -6,8 +6,8 @@ use layerlint_syntax::skeleton::StatementKind;
 
 use super::{Case, ascent, declared, descent, hook, method, parameter, side};
 use crate::advise::dependents::{Dependents, MAX_USERS, dependents};
-use crate::advise::members::member_around;
-use crate::{Action, Ascent, Instead, Named, User};
+use crate::advise::members::function_around;
+use crate::{Action, Ascent, Instead, User};
 
 /// A statement that imports this many whole modules lists them.
 const MIN_FOR_TABLE: usize = 4;
@@ -112,7 +112,7 @@ fn marker(case: &Case) -> Option<Instead> {
     let (adviser, bench, site, usage) = (case.adviser, case.adviser.bench, case.site, case.usage);
     let are_classes = case.wanted.iter().all(|one| one.is(bench, StatementKind::Class));
     let wanted = case.wanted.first().filter(|_| are_classes && usage.at_load.is_empty() && !usage.has_annotations)?;
-    let class = Named { name: wanted.name.clone(), place: bench.place_of_definition(wanted.home, &wanted.name) };
+    let class = wanted.named(bench);
     let other_line = import_after(case).map(|edge| bench.place_of(site.file, edge).line);
     if usage.is_only_tested {
         return Some(Instead::Marker { class, home: None, other_line });
@@ -135,10 +135,7 @@ fn import_after<'a>(case: &Case<'_, 'a>) -> Option<&'a Edge> {
     let (bench, site) = (case.adviser.bench, case.site);
     let skeleton = bench.skeleton(site.file).ok()?;
     let next = bench.graph.edges(site.file).iter().find(|edge| edge.import == site.edge.import + 1)?;
-    let function = |edge: &Edge| {
-        let at = skeleton.imports[edge.import as usize].range.start;
-        skeleton.statement_at(at).map(|index| (index, member_around(skeleton, &skeleton.statements[index], at)))
-    };
+    let function = |edge: &Edge| function_around(skeleton, skeleton.imports[edge.import as usize].range.start);
     let layer = case.adviser.rules.layer_of(site.finding(), bench.graph.target_path(next)?);
     (function(next) == function(site.edge) && layer == case.layer.as_deref()).then_some(next)
 }

@@ -61,12 +61,12 @@ fn setter(adviser: &Adviser, site: &Site, home: FileId) -> Option<Setter> {
         skeleton.is_some_and(|skeleton| skeleton.text.contains("(AppConfig)"))
     };
     let apps = path::folders_above(bench.path(home)).map(|folder| path::join(folder, "apps.py"));
-    let app = apps.take_while(|file| adviser.rules.layer_of(site.finding(), file).is_some()).find(is_django_app);
+    let app = || apps.take_while(|file| adviser.rules.layer_of(site.finding(), file).is_some()).find(is_django_app);
     let loaded = || {
         let loader = bench.path(loader(adviser, site, home)?).to_owned();
         Some(Setter::Home { file: bench.path(home).to_owned(), loader })
     };
-    entry_point(adviser, site).map(Setter::EntryPoint).or(app.map(Setter::App)).or_else(loaded)
+    entry_point(adviser, site).map(Setter::EntryPoint).or_else(|| app().map(Setter::App)).or_else(loaded)
 }
 
 /// The `__init__.py` of the site's package, which Python runs before any module in it, if that loads `home`.
@@ -110,7 +110,7 @@ pub fn entry_point(adviser: &Adviser, site: &Site) -> Option<String> {
             _ => false,
         }
     };
-    files.find(|file| starts_program(file) && is_outside(file) && adviser.rules.all_may_import(&[file], target))
+    files.find(|file| is_outside(file) && starts_program(file) && adviser.rules.all_may_import(&[file], target))
 }
 
 /// React's form of the same: a context, which the higher side provides.

@@ -15,7 +15,7 @@ use crate::advise::Adviser;
 use crate::advise::dependents::MAX_CALLERS;
 use crate::advise::site::Site;
 use crate::workbench::importing_items;
-use crate::{Interface, Named, Shape};
+use crate::{Interface, Shape};
 
 /// The members that more files than this read are not worth listing.
 const MAX_FILES_READ: usize = 400;
@@ -96,12 +96,11 @@ pub fn shared<'a>(adviser: &Adviser<'a>, site: &Site<'a>, wanted: &[Wanted], nam
     };
     let values = plain.into_iter().filter(|_| !others.is_empty()).map(|one| one.name.clone()).collect();
     let has_members = !others.is_empty() && others.iter().all(|one| one.is(bench, StatementKind::Class));
-    let named = |one: &&Wanted| Named { name: one.name.clone(), place: bench.place_of_definition(one.home, &one.name) };
     // A member that the class does not spell may still be one that it has.
     let is_in_doubt = !own.members.is_empty() && shapes.iter().all(|shape| shape.members.is_empty());
     // What is named by `typeof` is no value's type.
-    let others = others.into_iter().filter(|one| !one.is(bench, StatementKind::Function)).collect::<Vec<_>>();
-    let held = others.iter().filter(|_| own.is_kept || is_in_doubt).map(named).collect();
+    let types = others.iter().filter(|one| !one.is(bench, StatementKind::Function));
+    let held = if own.is_kept || is_in_doubt { types.map(|one| one.named(bench)).collect() } else { Vec::new() };
     let users = users.into_iter().map(String::from).collect();
     Interface { shapes, held, home, may_be_more, has_members, is_cast: own.is_cast, values, users }
 }

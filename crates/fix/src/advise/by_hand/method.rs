@@ -56,8 +56,8 @@ fn carrier(adviser: &Adviser, site: &Site, file: FileId, at: usize) -> Option<Na
         skeleton.text[at + word.len()..].starts_with([',', ')']).then_some(())?;
         let (home, name) =
             bench.origin(file, word, at).filter(|_| arguments.iter().any(|(_, own)| *own == parameter))?;
-        let is_class = Wanted { home, name: name.to_owned() }.is(bench, StatementKind::Class);
-        (is_class && adviser.rules.layer_of(site.finding(), bench.path(home)) == Some(&layer))
-            .then(|| Named { name: name.to_owned(), place: bench.place_of_definition(home, name) })
+        let class = Wanted { home, name: name.to_owned() };
+        let is_of_layer = adviser.rules.layer_of(site.finding(), bench.path(home)) == Some(&layer);
+        (is_of_layer && class.is(bench, StatementKind::Class)).then(|| class.named(bench))
     })
 }

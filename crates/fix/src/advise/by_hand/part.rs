@@ -7,7 +7,7 @@ use crate::advise::members::{members, range_of};
 use crate::advise::purity;
 use crate::advise::usage::{is_in_name, last_word};
 use crate::effects::is_write;
-use crate::workbench::importing_items;
+use crate::workbench::is_top_level;
 use crate::{Instead, Named};
 
 const MAX_MEMBERS: usize = 8;
@@ -49,7 +49,7 @@ pub fn extract(case: &Case) -> Option<Instead> {
             let is_sibling = |(start, own): (usize, &str)| own == word && self::is_type(&skeleton.text[start..]);
             if members(skeleton, owner).any(is_sibling) {
                 names.extend(names.iter().all(|known| known != word).then(|| word.to_owned()));
-            } else if is_bound(skeleton, word, at) {
+            } else if is_top_level(skeleton, word, at) {
                 let (file, _) = bench.origin(wanted.home, word, at)?;
                 adviser.rules.all_may_import(&site.restricted(), bench.path(file)).then_some(())?;
             }
@@ -80,8 +80,4 @@ fn is_constant(skeleton: &Skeleton, name: &str, at: usize) -> bool {
         && !purity::is_named_as_secret(name)
         && (literal::is_string(value) || value.replace('_', "").parse::<f64>().is_ok())
         && !skeleton.text.match_indices(&format!(".{name}")).any(is_assigned)
-}
-
-fn is_bound(skeleton: &Skeleton, word: &str, at: usize) -> bool {
-    !skeleton.defining(word).is_empty() || !importing_items(skeleton, word, at).is_empty()
 }

@@ -6,6 +6,7 @@ use layerlint_graph::{Edge, FileId, Origin, SourceTree, path};
 use layerlint_syntax::skeleton::{Skeleton, StatementKind};
 use layerlint_syntax::{ImportKind, Language};
 
+use crate::Named;
 use crate::advise::site::Site;
 use crate::advise::usage::is_in_name;
 use crate::advise::{Adviser, homes};
@@ -138,6 +139,10 @@ pub fn running<'a>(adviser: &Adviser<'a>, site: &Site, wanted: &Wanted) -> Vec<&
 }
 
 impl Wanted {
+    pub fn named(&self, bench: &Workbench) -> Named {
+        Named { name: self.name.clone(), place: bench.place_of_definition(self.home, &self.name) }
+    }
+
     /// A type and a value may share a name.
     pub fn is_type(&self, bench: &Workbench) -> bool {
         self.is(bench, StatementKind::Type) && !self.is(bench, StatementKind::Variable)

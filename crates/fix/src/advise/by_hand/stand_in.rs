@@ -10,7 +10,7 @@ use crate::advise::purity;
 use crate::advise::usage::annotated;
 use crate::moves::{Need, Source};
 use crate::workbench::Workbench;
-use crate::{LeftOut, Literal, Named};
+use crate::{LeftOut, Literal};
 
 /// What takes the place of a name that the code of `file` uses. `None` if only the name itself will do.
 pub fn stand_in(bench: &Workbench, file: FileId, need: &Need) -> Option<LeftOut> {
@@ -29,16 +29,15 @@ pub fn stand_in(bench: &Workbench, file: FileId, need: &Need) -> Option<LeftOut>
     if !need.is_in_type {
         return literal::by_convention(bench, home, name).map(LeftOut::Copied);
     }
-    let needed = || Named { name: name.to_owned(), place: bench.place_of_definition(home, name) };
     if home != file && own.items.is_empty() && wanted.is_type(bench) && purity::is_generated(own) {
-        return Some(LeftOut::Generated(needed()));
+        return Some(LeftOut::Generated(wanted.named(bench)));
     }
     if !wanted.is(bench, StatementKind::Class) || !is_variable_type {
         return None;
     }
     let (mut members, class) = (reading::members_at(skeleton, need.at), Class::of(bench, &wanted));
     members.retain(|member| class.as_ref().is_none_or(|class| class.spells(member)));
-    Some(LeftOut::Annotation { needed: needed(), members })
+    Some(LeftOut::Annotation { needed: wanted.named(bench), members })
 }
 
 /// A parameter does not count: code that is handed a service does that service's work.
