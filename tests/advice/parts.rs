@@ -188,3 +188,15 @@ fn a_parameter_is_not_handed_on_through_a_class_of_another_file() {
     assert!(fix("def g(): f()").contains("hand it on through `g`"));
     assert!(!fix("class Kind:\n    def parse(self): f()").contains("hand it on"));
 }
+
+#[test]
+fn no_move_up_is_worked_out_for_a_file_of_very_many_statements() {
+    let fix = |count: usize| {
+        let rest: String = (0..count).map(|n| format!("def other_{n}(): ...\n")).collect();
+        fix_of(&layered(&format!(
+            "{MAIL}--- app/low/a.py\nfrom app.top.mail import send\ndef f(): send()\nSTEPS = [f]\n{rest}"
+        )))
+    };
+    assert!(fix(990).contains("belongs there or above"));
+    assert!(!fix(1000).contains("belongs there or above"));
+}
